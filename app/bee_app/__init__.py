@@ -1,0 +1,1 @@
+"""The `bee` command. It has no logic of its own."""

@@ -1,0 +1,20 @@
+"""SVG and text pieces that the games' pictures share.
+
+Colour never carries meaning alone: every coloured thing also has a letter, a number or a shape of its own.
+"""
+
+from bee_envs.drawing.svg import HIGHLIGHT, INK, MUTED, PANEL, PAPER, SEAT_COLOURS, Svg, hex_centre
+from bee_envs.drawing.text import headline, hex_grid
+
+__all__ = [
+    "HIGHLIGHT",
+    "INK",
+    "MUTED",
+    "PANEL",
+    "PAPER",
+    "SEAT_COLOURS",
+    "Svg",
+    "headline",
+    "hex_centre",
+    "hex_grid",
+]

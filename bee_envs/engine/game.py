@@ -1,0 +1,283 @@
+"""`Game`: one game with its player count, options and components."""
+
+import functools
+import math
+import numbers
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from bee_envs.engine import kernels
+from bee_envs.engine.batch import Batch, Seeds
+from bee_envs.engine.compiler import Linker
+from bee_envs.engine.components import ComponentSource, default_components, fold, fold_value
+from bee_envs.engine.errors import BadInputError, IllegalActionError, brief, require, suggest, unknown
+from bee_envs.engine.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
+from bee_envs.engine.native import signed
+from bee_envs.engine.playouts import Playouts, run_playouts
+from bee_envs.engine.positions import read_position
+from bee_envs.engine.records import Array, blank, dtype_of, narrow, new_records, widen
+from bee_envs.engine.registry import find_spec
+from bee_envs.engine.seeds import Purpose, as_integer, check_integer, check_seed
+from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
+from bee_envs.engine.state import State
+from bee_envs.engine.validation import plain, validate
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MAX_HEAD_START = 10_000
+
+
+@functools.cache
+def _linker(spec: GameSpec) -> Linker:
+    hooks = {name: getattr(spec, name) for name in HOOKS if getattr(spec, name)}
+    layout = [dtype_of(record).descr for record in (spec.state, spec.rules, spec.observation)]
+    return Linker(spec.name, hooks, layout)
+
+
+def _check_head_start(spec: GameSpec, players: int, head_start: Any) -> list[float]:
+    if head_start is None:
+        return [0.0] * players
+    points = plain(head_start)
+    valid = isinstance(points, list) and len(points) == players
+    valid = valid and all(type(p) is not bool and isinstance(p, numbers.Real) for p in points)
+    require(
+        valid and all(abs(p) <= MAX_HEAD_START for p in points),
+        f"head_start must be a list of {players} numbers within ±{MAX_HEAD_START}, not {brief(head_start)}",
+    )
+    require(spec.score_sources or not any(points), f"{spec.name} has no points, so it takes no head_start")
+    return [float(p) for p in points]
+
+
+class Game:
+    """A game ready to play. It never changes, and threads can share it. Make one with `bee_envs.load`."""
+
+    def __init__(
+        self,
+        spec: GameSpec,
+        /,
+        players: int | None = None,
+        components: ComponentSource = None,
+        head_start: Sequence[float] | None = None,
+        **options: Any,
+    ) -> None:
+        self.spec = spec
+        self.name = spec.name
+        self.version = spec.version
+        if players is None:
+            players = 2 if 2 in spec.players else spec.players[0]
+        most = min(spec.players[-1], MAX_PLAYERS)
+        self.num_players = check_integer(f"players in {spec.name}", players, spec.players[0], most)
+        self.head_start = _check_head_start(spec, self.num_players, head_start)
+        for name in options.keys() - spec.options.model_fields.keys():
+            raise unknown(f"{spec.name} option", name, self.option_names(spec))
+        self.components = default_components(spec).overlaid(components)
+        self.config = Config(
+            self.num_players,
+            validate(spec.options, fold_value(plain(options)), f"the options of {spec.name}"),
+            validate(spec.components, self.components.values, self.components.source),
+        )
+        #: The rules record, as an array of one, for kernels.
+        self.rules = self._build_rules()
+
+        self.actions: tuple[Action, ...] = tuple(spec.actions(self.config))
+        self.num_actions = len(self.actions)
+        self._action_ids = {action.name: index for index, action in enumerate(self.actions)}
+        self.state_dtype = dtype_of(spec.state)
+        self.observation_dtype = dtype_of(spec.observation)
+        #: The shape of each part of an observation, in order.
+        self.observation_fields: dict[str, tuple[int, ...]] = {
+            name: self.observation_dtype[name].shape or (1,) for name in self.observation_dtype.names or ()
+        }
+        self.observation_size = sum(map(math.prod, self.observation_fields.values()))
+        self._check_layout()
+        self._linker = _linker(spec)
+        self._kernels: dict[object, Any] = {}
+
+    @staticmethod
+    def option_names(spec: GameSpec) -> list[str]:
+        """The keyword arguments that `bee_envs.load` takes for this game."""
+        return [
+            "players",
+            "components",
+            *["head_start"] * bool(spec.score_sources),
+            *spec.options.model_fields,
+        ]
+
+    def _build_rules(self) -> Array:
+        rules = blank(self.spec.rules)
+        rules.players = self.num_players
+        rules.head_start[: self.num_players] = self.head_start
+        try:
+            if self.spec.fill_rules:
+                self.spec.fill_rules(self.config, rules)
+            return narrow(self.spec.rules, rules)
+        except ValueError as error:
+            changed = any(component.changed for _, component in self.components.items())
+            raise BadInputError(f"{self.components.source if changed else self.name}: {error}") from None
+
+    def _check_layout(self) -> None:
+        """Kernels trust these sizes, so a game that gets them wrong is stopped here."""
+        room = min(64 * self.state_dtype["legal"].shape[0], MAX_ACTIONS)
+        require(self.num_actions <= room, f"{self.name} has {self.num_actions} actions, but room for {room}")
+        seats, sources = self.state_dtype["points"].shape
+        enough = seats >= self.num_players and sources >= len(self.spec.score_sources)
+        require(enough, f"the state of {self.name} is declared with too few players or score sources")
+        floats = all(self.observation_dtype[name].base == np.float32 for name in self.observation_fields)
+        require(floats, f"the observation of {self.name} must have float32 fields only")
+        require(self.observation_size <= MAX_OBSERVATION, f"an observation may have {MAX_OBSERVATION} floats")
+
+    @functools.cached_property
+    def wide_rules(self) -> Any:
+        """The rules record, for Python code to read."""
+        return widen(self.spec.rules, self.rules)
+
+    @property
+    def id(self) -> str:
+        return f"{self.name}-v{self.version}"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Every option in full, `players` and `head_start` included."""
+        return {
+            "players": self.num_players,
+            "head_start": list(self.head_start),
+            **self.config.options.model_dump(),
+        }
+
+    @property
+    def longest_game(self) -> int:
+        """No game takes more steps."""
+        return self.spec.longest_game(self.config)
+
+    @property
+    def action_kinds(self) -> list[str]:
+        return list(dict.fromkeys(action.kind for action in self.actions))
+
+    def settings(self) -> dict[str, Any]:
+        """The game, its version, options and components in full, JSON-ready, for `load_settings`."""
+        return {
+            "game": self.name,
+            "version": self.version,
+            "options": self.options,
+            "components": self.components.values,
+        }
+
+    def replace(self, **changes: Any) -> "Game":
+        """The same game with other options, or with `components=` laid over its own."""
+        options = self.options | changes
+        if (
+            options["players"] != self.num_players
+            and "head_start" not in changes
+            and not any(self.head_start)
+        ):
+            options["head_start"] = None
+        options["components"] = self.components.overlaid(changes.get("components"))
+        return Game(self.spec, **options)
+
+    def compile(self, kernel: F) -> F:
+        """This game's version of a function marked with `kernel`."""
+        if kernel not in self._kernels:
+            self._kernels[kernel] = self._linker.compile(kernel)
+        return self._kernels[kernel]
+
+    def action_id(self, action: Any) -> int:
+        """The id of an action given by id or by name."""
+        if isinstance(action, str):
+            index = self._action_ids.get(action, self._action_ids.get(fold(action)))
+            if index is None:
+                hint = suggest(action, self._action_ids)
+                raise IllegalActionError(f"{self.name} has no action called {brief(action)}{hint}")
+            return index
+        index = as_integer(action)
+        if index is None or not 0 <= index < self.num_actions:
+            limits = f"an integer from 0 to {self.num_actions - 1}"
+            raise IllegalActionError(f"an action is a name or {limits}, not {brief(action)}")
+        return index
+
+    def action_name(self, action: int) -> str:
+        return self.actions[self.action_id(action)].name
+
+    def public_action_name(self, action: int) -> str:
+        """What the other players are told of an action."""
+        return self.actions[self.action_id(action)].public_name or self.action_name(action)
+
+    def split_observation(self, observation: Array) -> dict[str, Array]:
+        """An observation, or a stack of them, as its named parts."""
+        ends = np.cumsum([math.prod(shape) for shape in self.observation_fields.values()])
+        parts = np.split(observation, ends[:-1], axis=-1)
+        return {
+            name: part.reshape(*observation.shape[:-1], *shape)
+            for (name, shape), part in zip(self.observation_fields.items(), parts, strict=True)
+        }
+
+    def check_seat(self, seat: Any) -> int:
+        return check_integer("a seat", seat, 0, self.num_players - 1)
+
+    def new_state(self, seed: int | None = None) -> State:
+        """Deal a game. The same seed deals the same game; None deals an unpredictable one."""
+        state = State(self, bytearray(self.state_dtype.itemsize))
+        self.compile(kernels.deal_one)(state.records, self.rules, signed(check_seed(seed)))
+        return state
+
+    def state_from_dict(self, data: Mapping[str, Any]) -> State:
+        """The state that `State.to_dict` describes. A position that breaks the game's invariants is refused."""
+        state = State(self, bytearray(read_position(self, data).tobytes()))
+        self.compile(kernels.refresh_one)(state.records, self.rules, -1, 0)
+        require(state.is_over or state.legal_actions(), f"the {self.name} position leaves no legal action")
+        return state
+
+    def new_records(self, count: int = 1) -> Array:
+        """Zeroed state records, as a kernel's working space."""
+        return new_records(self.spec.state, count)
+
+    def batch(
+        self,
+        size: int,
+        seed: Seeds = None,
+        autoreset: bool = True,
+        purpose: Purpose = Purpose.PLAY,
+        observe: bool = True,
+    ) -> Batch:
+        """`size` games that step together. See `Batch`."""
+        return Batch(self, size, seed, autoreset, purpose, observe)
+
+    def playouts(self, games: int, seed: int | None = None, threads: int = 1) -> Playouts:
+        """Play whole games with uniformly random actions. The result does not depend on `threads`."""
+        return run_playouts(self, games, check_seed(seed), threads)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            installed = find_spec(self.id) is self.spec
+        except BadInputError:
+            installed = False
+        return _restore, (self.id if installed else self.spec, self.options, self.components)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Game {self.id}, {self.num_players} player{'s' * (self.num_players > 1)}>"
+
+
+def _restore(game: str | GameSpec, options: dict[str, Any], components: ComponentSource) -> Game:
+    return load(game, components=components, **options)
+
+
+def load(game: str | GameSpec | Game, /, **options: Any) -> Game:
+    """A game by name. It takes `players`, `components` (a file or a dict), `head_start` and its own options."""
+    if isinstance(game, Game):
+        return game.replace(**options) if options else game
+    return Game(game if isinstance(game, GameSpec) else find_spec(game), **options)
+
+
+def load_settings(settings: Mapping[str, Any], source: object = "the settings") -> Game:
+    """The game that `Game.settings` describes. `source` names where they were stored, for errors."""
+    try:
+        for key, kind in {"game": str, "version": int, "options": dict, "components": dict}.items():
+            require(isinstance(settings.get(key), kind), f"{key!r} is missing or is not a {kind.__name__}")
+        options = {**settings["options"], "components": settings["components"]}
+        return load(f"{settings['game']}-v{settings['version']}", **options)
+    except BadInputError as error:
+        raise BadInputError(f"{source}: {error}") from None

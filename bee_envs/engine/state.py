@@ -1,0 +1,184 @@
+"""`State`: one game in progress."""
+
+import html
+import json
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bee_envs.engine import kernels
+from bee_envs.engine.errors import IllegalActionError, unknown
+from bee_envs.engine.header import payoff
+from bee_envs.engine.native import signed
+from bee_envs.engine.positions import write_position
+from bee_envs.engine.records import Array
+from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.spec import Scene
+
+if TYPE_CHECKING:
+    from bee_envs.engine.game import Game
+
+
+def scores_of(game: "Game", records: Array) -> Array:
+    """Each record's public points by seat, with the head start once its game is over."""
+    points = records["points"][:, : game.num_players].sum(axis=2, dtype=np.float64)
+    return points + records["is_over"][:, None] * np.array(game.head_start)
+
+
+class State:
+    """A position, hidden things included. Make one with `Game.new_state` or `Game.state_from_dict`."""
+
+    __slots__ = ("_bytes", "_is_over_at", "_legal_at", "_player_at", "game", "records")
+
+    def __init__(self, game: "Game", data: bytearray) -> None:
+        self.game = game
+        #: The state record, as an array of one, for kernels.
+        self.records: Array = np.frombuffer(data, game.state_dtype)
+        # The fields that are needed at every step are read as bytes, which is far quicker than through numpy.
+        self._bytes = data
+        fields: Any = game.state_dtype.fields
+        self._legal_at: int = fields["legal"][1]
+        self._player_at: int = fields["player"][1]
+        self._is_over_at: int = fields["is_over"][1]
+
+    @property
+    def player(self) -> int:
+        """The seat to decide; 0 once the game is over."""
+        return self._bytes[self._player_at]
+
+    @property
+    def is_over(self) -> bool:
+        return self._bytes[self._is_over_at] != 0
+
+    @property
+    def turn(self) -> int:
+        """How many turns have ended. A turn may take several steps."""
+        return int(self.records["turn"][0])
+
+    @property
+    def ending(self) -> str | None:
+        return self.game.spec.endings[self.records["ending"][0]] if self.is_over else None
+
+    @property
+    def scores(self) -> Array:
+        """Each seat's public points, with its head start once the game is over."""
+        return scores_of(self.game, self.records)[0]
+
+    @property
+    def scores_by_source(self) -> dict[str, list[int]]:
+        """Each seat's public points from each named source."""
+        columns = self.records["points"][0, : self.game.num_players].T.tolist()
+        return dict(zip(self.game.spec.score_sources, columns, strict=False))
+
+    @property
+    def returns(self) -> Array:
+        """Zeros until the end; then (n * win share - 1) / (n - 1) for each seat, or ±1 in solo."""
+        if not self.is_over:
+            return np.zeros(self.game.num_players)
+        record, rules = self.records[0], self.game.wide_rules
+        return np.array([payoff(record, rules, seat) for seat in range(self.game.num_players)])
+
+    def action_mask(self) -> Array:
+        """An int8 for each action: 1 where it is legal."""
+        count = self.game.num_actions
+        packed = np.frombuffer(self._bytes, np.uint8, (count + 7) // 8, self._legal_at)
+        return np.unpackbits(packed, None, count, "little").view(np.int8)
+
+    def legal_actions(self) -> list[int]:
+        """The legal actions' ids, sorted."""
+        return self.action_mask().view(np.bool_).nonzero()[0].tolist()
+
+    def legal_names(self) -> list[str]:
+        return [self.game.actions[action].name for action in self.legal_actions()]
+
+    def check_action(self, action: Any) -> int:
+        """The id of `action` if it is legal now; otherwise raise `IllegalActionError`."""
+        index = self.game.action_id(action)
+        if self._bytes[self._legal_at + (index >> 3)] >> (index & 7) & 1:
+            return index
+        refused = f"{self.game.action_name(index)!r} (action {index}) is not legal"
+        if self.is_over:
+            raise IllegalActionError(f"{refused}: the game is over")
+        legal = self.legal_names()
+        listed = "; ".join(legal[:8]) + (f"; and {len(legal) - 8} more" if len(legal) > 8 else "")
+        raise IllegalActionError(f"{refused} for player {self.player}, who may: {listed}")
+
+    def apply(self, action: Any) -> None:
+        """Play an action, given by id or by name. An illegal one raises and changes nothing."""
+        self.game.compile(kernels.step_one)(self.records, self.game.rules, self.check_action(action))
+
+    def observe(self, player: int | None = None) -> Array:
+        """What `player` (by default the mover) knows, as a fresh flat float32 array."""
+        game = self.game
+        seat = self.player if player is None else game.check_seat(player)
+        observation = np.empty(game.observation_size, np.float32)
+        views = np.frombuffer(observation, game.observation_dtype)
+        game.compile(kernels.observe_one)(self.records, game.rules, seat, views)
+        return observation
+
+    def copy(self) -> "State":
+        return State(self.game, self._bytes[:])
+
+    def resample(self, player: int, seed: int | None = None) -> "State":
+        """A new state that `player` cannot tell from this one. All else is drawn afresh, future dice too."""
+        game, other = self.game, self.copy()
+        seat, word = game.check_seat(player), signed(check_seed(seed))
+        game.compile(kernels.refresh_one)(other.records, game.rules, seat, word)
+        return other
+
+    def to_dict(self, player: int | None = None) -> dict[str, Any]:
+        """The position in the game's own words, JSON-ready. With a `player`, only what that seat knows."""
+        return write_position(
+            self.game, self.records, None if player is None else self.game.check_seat(player)
+        )
+
+    def render(self, mode: str = "ansi", player: int | None = None) -> str:
+        """A picture as text ("ansi") or as "svg", of what `player` (by default the mover) can see."""
+        if mode not in ("ansi", "svg"):
+            raise unknown("render mode", mode, ("ansi", "svg"))
+        spec = self.game.spec
+        viewer = self.player if player is None else self.game.check_seat(player)
+        legal = self.legal_actions() if viewer == self.player else []
+        scene = Scene(self.to_dict(viewer), viewer, legal, self.scores.tolist(), self.game.config)
+        if mode == "svg" and spec.draw_svg:
+            return spec.draw_svg(scene)
+        text = spec.draw_text(scene) if spec.draw_text else _list_keys(scene)
+        return text if mode == "ansi" else _text_as_svg(text)
+
+    def _repr_svg_(self) -> str:
+        return self.render("svg")
+
+    def __str__(self) -> str:
+        return self.render("ansi")
+
+    def __repr__(self) -> str:
+        status = "over" if self.is_over else f"player {self.player} to decide"
+        return f"<State of {self.game.id}, turn {self.turn}, {status}>"
+
+    def __copy__(self) -> "State":
+        return self.copy()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "State":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.game.state_from_dict, (self.to_dict(),)  # the dict outlives any change of record layout
+
+
+def _list_keys(scene: Scene) -> str:
+    """The text picture of a game that draws none."""
+    return "\n".join(f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in scene.view.items())
+
+
+def _text_as_svg(text: str) -> str:
+    """The SVG picture of a game that draws none."""
+    lines = text.splitlines()
+    width, height = 20 + 10 * max(map(len, lines), default=0), 20 + 20 * len(lines)
+    rows = "".join(
+        f'<text x="10" y="{26 + 20 * n}">{html.escape(line)}</text>' for n, line in enumerate(lines)
+    )
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
+        f'height="{height}" font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16" '
+        f'xml:space="preserve"><rect width="{width}" height="{height}" fill="white"/>{rows}</svg>'
+    )

@@ -1,0 +1,104 @@
+"""`find_placements`: the games' placement kernels, for any region given as coordinates."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from bee_envs.engine import Array, BadInputError, kernel, require, unknown
+from bee_envs.engine.compiler import Linker
+from bee_envs.engine.errors import brief
+from bee_envs.engine.records import blank, narrow
+from bee_envs.engine.seeds import as_integer
+from bee_envs.placement import hexboard
+from bee_envs.placement.hexboard import Footprint, fits, overlaps
+from bee_envs.placement.rows import find_anchors
+from bee_envs.placement.shapes import HEX, SQUARE, Cell, ring, to_corner
+from bee_envs.placement.wide import WINDOW, each_cell, load, store
+
+LATTICES = {"square": SQUARE, "hex": HEX}
+
+_LINKER = Linker("placement", {})
+
+
+@kernel
+def _search_rows(blocked: Array, contact: Array, shape: Array, anchors: Array) -> None:
+    find_anchors(blocked, contact, shape, anchors)
+
+
+@kernel
+def _search_hex_board(footprints: Array, free: Array, contact: Array, anchors: Array) -> None:
+    store(anchors, fits(footprints[0], load(free)) & overlaps(footprints[0], load(contact)))
+
+
+def _on_hex_board(shape: list[Cell], free: set[Cell], contact: set[Cell]) -> Iterator[Cell]:
+    footprint = blank(Footprint)
+    hexboard.fill_footprint(footprint, shape)
+    words = np.zeros((3, 2), np.int64)
+    store(words[0], hexboard.cells_at(free))
+    store(words[1], hexboard.cells_at(contact))
+    _LINKER.compile(_search_hex_board)(narrow(Footprint, footprint), *words)
+    for q, r in map(hexboard.coordinates_of, each_cell(load(words[2]))):
+        yield q - shape[0][0], r - shape[0][1]
+
+
+def _in_windows(shape: list[Cell], free: set[Cell], contact: set[Cell]) -> Iterator[Cell]:
+    """Cut the plane into overlapping windows, so that each anchor is tested in exactly one."""
+    width, height = (max(values) + 1 for values in zip(*shape, strict=True))
+    require(width <= WINDOW, f"a shape may span at most {WINDOW} cells")
+    stride = WINDOW - width + 1
+    boards: dict[Cell, Array] = defaultdict(lambda: np.zeros((2, WINDOW + height), np.uint32))
+    for x, y in free:
+        for left in range((x - width + 1) // stride * stride, x + 1, stride):
+            for top in range((y - height + 1) // WINDOW * WINDOW, y + 1, WINDOW):
+                boards[left, top][: 1 + ((x, y) in contact), y - top] |= np.uint32(1 << x - left)
+    anchors, cells = np.zeros(WINDOW, np.int32), np.array(shape, np.int64)
+    for (left, top), board in boards.items():
+        _LINKER.compile(_search_rows)(~board[0].view(np.int32), board[1].view(np.int32), cells, anchors)
+        for y, row in enumerate(anchors.tolist()):
+            if row:
+                yield from ((left + x, top + y) for x in range(stride) if row >> x & 1)
+
+
+def _read_cells(what: str, cells: Iterable[Any]) -> set[Cell]:
+    found = set()
+    try:
+        for x, y in cells:
+            first, second = as_integer(x), as_integer(y)
+            if first is None or second is None:
+                raise TypeError
+            found.add((first, second))
+    except (TypeError, ValueError):
+        raise BadInputError(f"{what} must hold pairs of integers, not {brief(cells)}") from None
+    return found
+
+
+def find_placements(
+    shape: Iterable[Cell],
+    free: Iterable[Cell],
+    touching: Iterable[Cell] | None = None,
+    lattice: str = "square",
+    flips: bool = True,
+) -> list[tuple[Cell, ...]]:
+    """Every way to lay `shape` on `free` cells, each once, as sorted tuples of cells, in sorted order.
+
+    Cells are (x, y) on the "square" lattice and axial (q, r) on the "hex" one. The shape may be turned, and
+    with `flips` mirrored. If `touching` is given, a placement must share an edge with one of its cells.
+    """
+    if lattice not in LATTICES:
+        raise unknown("lattice", lattice, LATTICES)
+    grid, cells, region = LATTICES[lattice], sorted(_read_cells("shape", shape)), _read_cells("free", free)
+    require(cells, "a shape needs at least one cell")
+    contact = region
+    if touching is not None:
+        contact = region & {
+            near for cell in _read_cells("touching", touching) for near in grid.neighbours(cell)
+        }
+    is_tile = grid is HEX and len(cells) <= hexboard.MAX_TILE and HEX.is_connected(cells)
+    search = _on_hex_board if is_tile and all(ring(c) <= hexboard.RADIUS for c in region) else _in_windows
+    return sorted(
+        tuple((x + dx, y + dy) for x, y in outline)
+        for outline in (sorted(to_corner(turned)) for turned in grid.orientations(cells, flips).values())
+        for dx, dy in search(outline, region, contact)
+    )
