@@ -75,15 +75,25 @@ def read_json(path: str | os.PathLike[str]) -> Any:
 @contextlib.contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """Yield a temporary path that replaces `path` on success, so that a kill never leaves half a file."""
-    target = Path(path)
+    target = Path(path).expanduser()
     temporary = target.with_name(f".{os.getpid()}.{target.name}")
     try:
         yield temporary
         temporary.replace(target)
+    except OSError as error:
+        if error.filename == str(temporary):  # the user knows the file by its own name
+            raise type(error)(error.errno, error.strerror, str(target)) from None
+        raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    """Write UTF-8. A name that is not valid Unicode, as a file's may be, is escaped as JSON would do it."""
+    with replacing(path) as temporary:
+        temporary.write_bytes(text.encode("utf-8", "backslashreplace"))
 
 
 def write_json(path: str | os.PathLike[str], data: Any) -> None:
-    with replacing(path) as temporary:
-        temporary.write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
+    write_text(path, json.dumps(data, indent=1, ensure_ascii=False) + "\n")

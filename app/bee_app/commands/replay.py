@@ -1,0 +1,71 @@
+"""`bee replay`"""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bee_app.shared import AsJson, print_json, print_table
+from bee_envs.engine import BadInputError
+from bee_envs.engine.replay import Divergence, Replay
+
+DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
+
+
+def command(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay file.", show_default=False)],
+    as_json: AsJson = False,
+) -> None:
+    """Check a replay against today's rules, and print it. The exit status is 1 if it diverges."""
+    replay = Replay.load(file)
+    try:
+        divergence = replay.check()
+    except BadInputError as error:
+        raise BadInputError(f"{file}: {error}") from None
+    if as_json:
+        print_json(_document(replay, divergence))
+    else:
+        _print(replay, divergence)
+    if divergence:
+        raise typer.Exit(DIVERGES)
+
+
+def _document(replay: Replay, divergence: Divergence | None) -> dict[str, Any]:
+    return {
+        **replay.settings,
+        "seed": replay.seed,
+        "players": replay.players,
+        "moves": [move.model_dump(exclude_none=True) for move in replay.moves],
+        "scores": replay.scores,
+        "returns": replay.returns,
+        "ending": replay.ending,
+        "divergence": divergence and divergence._asdict(),
+    }
+
+
+def _print(replay: Replay, divergence: Divergence | None) -> None:
+    print(f"{replay.game.id}, seed {replay.seed}\n")
+    moves = [
+        (number, move.player, _printable(move.action), " ".join(f"{score:g}" for score in move.scores or ()))
+        for number, move in enumerate(replay.moves, 1)
+    ]
+    print_table(["move", "seat", "action", "scores"], moves, left=3)
+    if not divergence:
+        *_, last = replay
+        print(f"\n{last}")
+    print()
+    names = replay.players or ["-"] * len(replay.scores)
+    seats = [
+        (seat, _printable(name), f"{replay.scores[seat]:g}", f"{replay.returns[seat]:+.3g}")
+        for seat, name in enumerate(names)
+    ]
+    print_table(["seat", "player", "score", "return"], seats, left=2)
+    if divergence:
+        print(f"\nThe replay {divergence}")
+    else:
+        print(f"\nThe replay is valid: {len(moves)} moves, ending: {replay.ending or 'not finished'}.")
+
+
+def _printable(text: str) -> str:
+    """Text from a file, with nothing that a terminal would obey."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
