@@ -77,6 +77,8 @@ def read_position(game: "Game", data: Mapping[str, Any]) -> Array:
     fields = plain(data)
     named = fields.pop("game", game.name), fields.pop("version", game.version)
     require(named == (game.name, game.version), f"this position is for {brief(named)}, not for {game.id}")
+    if not spec.score_sources:
+        fields.setdefault("points", [{}] * game.num_players)
     position = validate(spec.position, fields, source)
     state = blank(spec.state)
     try:
