@@ -1,0 +1,92 @@
+"""The agents that play the seats that the learner does not."""
+
+import copy
+from collections.abc import Sequence
+
+import numpy as np
+
+from bee_envs.engine import (
+    Agent,
+    AgentLike,
+    Array,
+    BadInputError,
+    Batch,
+    Purpose,
+    act_in_batch,
+    derive_seed,
+    make_agent,
+    require,
+)
+
+OpponentLike = AgentLike | Sequence[AgentLike]
+
+#: Shipped agents mix their seed with each deal's, so one seed gives equal episodes in every environment.
+_AGENT_SEED = 0
+
+
+def _follows_one_game(agent: Agent) -> bool:
+    return hasattr(agent, "reset") and not hasattr(agent, "act_batch")
+
+
+def _copy(agent: Agent) -> Agent:
+    try:
+        return copy.deepcopy(agent)
+    except (TypeError, RuntimeError, copy.Error) as error:
+        raise BadInputError(
+            f"{type(agent).__name__} has reset(), so each of its seats needs a copy, which failed: {error}"
+        ) from error
+
+
+class Opponents:
+    """One agent for all the other seats, or one for each in seat order.
+
+    An agent with `reset` and no `act_batch` may remember its game, so each seat of each slot gets a copy.
+    """
+
+    def __init__(self, opponent: OpponentLike, batch: Batch) -> None:
+        others = batch.game.num_players - 1
+        if isinstance(opponent, list | tuple):
+            given = len(opponent)
+            require(
+                given == others, f"a list of opponents needs one for each other seat: {others}, not {given}"
+            )
+            self._agents = [make_agent(agent, _AGENT_SEED) for agent in opponent]
+        else:
+            self._agents = [make_agent(opponent, _AGENT_SEED)] * others  # type: ignore[arg-type]
+        self._batch = batch
+        #: For such agents, by place among the other seats: one copy a slot.
+        self._copies: dict[int, list[Agent]] = {}
+        for place, agent in enumerate(self._agents):
+            if _follows_one_game(agent):
+                seated = any(agent is earlier for earlier in self._agents[:place])
+                first = _copy(agent) if seated else agent
+                self._copies[place] = [first, *(_copy(agent) for _ in range(batch.size - 1))]
+        self._one_for_all = not self._copies and len(set(map(id, self._agents))) == 1
+
+    def start(self, where: Array, learners: Array) -> None:
+        """Tell the agents that follow one game of the games in the chosen slots."""
+        for place, copies in self._copies.items():
+            seeds = self._batch.seeds.tolist()
+            for slot in np.flatnonzero(where).tolist():
+                seat = place + int(place >= learners[slot])
+                seed = derive_seed(seeds[slot], Purpose.AGENT, seat)
+                copies[slot].reset(self._batch.game, seat, seed)  # type: ignore[attr-defined]
+
+    def act(self, where: Array, learners: Array) -> Array:
+        """One action a slot, of which those in `where` count."""
+        batch = self._batch
+        if self._one_for_all:
+            return act_in_batch(self._agents[0], batch, where)
+        actions = np.zeros(batch.size, np.int64)
+        places = batch.players - (batch.players > learners)
+        for place in np.unique(places[where]).tolist():
+            for agent, slots in self._turns(place, where & (places == place)):
+                actions[slots] = batch.check_actions(act_in_batch(agent, batch, slots), slots)[slots]
+        return actions
+
+    def _turns(self, place: int, where: Array) -> list[tuple[Agent, Array]]:
+        """Who moves for one place in which of the chosen slots."""
+        if place not in self._copies:
+            return [(self._agents[place], where)]
+        slots = np.arange(self._batch.size)
+        return [(self._copies[place][slot], slots == slot) for slot in slots[where]]

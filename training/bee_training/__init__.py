@@ -1,0 +1,18 @@
+"""Training for the bee games. Names are imported on first use, since they need the `train` extra."""
+
+from typing import TYPE_CHECKING, Any
+
+from bee_envs.engine.errors import import_extra
+
+if TYPE_CHECKING:
+    from bee_training.vec_env import make_vec_env
+
+__all__ = ["make_vec_env"]
+
+_MODULES = {"make_vec_env": "vec_env"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_extra(f"{__name__}.{_MODULES[name]}", "train"), name)
