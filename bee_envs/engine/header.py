@@ -129,13 +129,31 @@ def leaders(state: GameState, rules: GameRules, tie_breaks: Int64s) -> int:
     return found
 
 
+@jit
+def lead_of(state: GameState, rules: GameRules, seat: int) -> float:
+    """The seat's standing less that of its best rival; in solo, its standing."""
+    rival = 0.0 if rules.players == 1 else standing(state, rules, seat_after(rules, seat))
+    for steps in range(2, rules.players):
+        rival = max(rival, standing(state, rules, seat_after(rules, seat, steps)))
+    return standing(state, rules, seat) - rival
+
+
+@inline
+def win_share(winners: int, seat: int) -> float:
+    """1 for a win, 0 for a loss, and 1/k in a k-way tie."""
+    return 1 / count_bits(winners) if has_bit(winners, seat) else 0.0
+
+
+@inline
+def payoff_of_winners(winners: int, rules: GameRules, seat: int) -> float:
+    share = win_share(winners, seat)
+    return 2 * share - 1 if rules.players == 1 else (rules.players * share - 1) / (rules.players - 1)
+
+
 @inline
 def payoff(state: GameState, rules: GameRules, seat: int) -> float:
     """The seat's return: 0 until the end, then (n * share - 1) / (n - 1), or ±1 alone."""
-    if not state.is_over:
-        return 0.0
-    share = 1 / count_bits(state.winners) if has_bit(state.winners, seat) else 0.0
-    return 2 * share - 1 if rules.players == 1 else (rules.players * share - 1) / (rules.players - 1)
+    return payoff_of_winners(state.winners, rules, seat) if state.is_over else 0.0
 
 
 @inline

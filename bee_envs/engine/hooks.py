@@ -7,6 +7,7 @@ the same name in the game's `GameSpec`; where the game has none, the body here i
 from typing import Any
 
 from bee_envs.engine.compiler import hook
+from bee_envs.engine.header import lead_of
 
 
 @hook
@@ -63,5 +64,6 @@ def estimate(state: Any, rules: Any, player: int) -> float:
 
     Search calls it on half-made turns, and while chance is pending, but never once the game is over. A
     half-made turn should be valued as its best completion would be, since a beam keeps the most promising.
+    The default is the lead now.
     """
-    return 0.0
+    return lead_of(state, rules, player)

@@ -1,0 +1,11 @@
+"""Agents that play every game: `random`, `greedy`, `mcts` and `ppo`. None needs torch."""
+
+from bee_envs.engine import Agent, AgentLike, available_agents, make_agent
+
+
+def make(agent: AgentLike, seed: int | None = None) -> Agent:
+    """An agent by name: `greedy`, `mcts:simulations=400`, a training run's folder, or `my_agent.py:MyAgent`."""
+    return make_agent(agent, seed)
+
+
+__all__ = ["Agent", "available_agents", "make"]

@@ -1,0 +1,73 @@
+"""`greedy`: plays the whole turn that the game's estimate likes best, and looks no further."""
+
+import time
+from typing import Any
+
+import numpy as np
+
+from bee_agents.base import SeededAgent, choice_seed
+from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam
+from bee_envs.engine import Array, Game, State, copy_record, count_legal, kernel
+from bee_envs.engine.seeds import check_integer
+from bee_envs.engine.stepping import imagine, nth_legal
+
+#: A kernel cannot be interrupted, so a batch is decided in calls of about this length.
+CHUNK_SECONDS = 0.03
+
+
+@kernel
+def _choose_each(
+    states: Array,
+    rules: Array,
+    slots: Array,
+    seed: int,
+    chosen: Array,
+    worlds: Array,
+    beams: Array,
+    pool: Array,
+    wanted: int,
+    actions: Array,
+) -> None:
+    world, beam = worlds[0], beams[0]
+    for i in chosen:
+        if wanted == 1 and count_legal(states[i]) == 1:
+            actions[i] = nth_legal(states[i], 0)
+            continue
+        beam.dice[0] = choice_seed(seed, slots[i])
+        copy_record(world, states[i])
+        imagine(world, rules[0], world.player, beam.dice[0])
+        find_turns(world, rules[0], beams, pool, len(pool) // 2 - 1, wanted, False)
+        actions[i] = beam.best[0].actions[0]
+
+
+class GreedyAgent(SeededAgent):
+    """`beam` is how many half-made turns are kept at each step; the default is the game's. Ties go by the seed."""
+
+    def __init__(self, beam: int | None = None, seed: int | None = None) -> None:
+        super().__init__(seed)
+        self.beam = None if beam is None else check_integer("beam", beam, 1, MAX_BEAM)
+
+    def _new_workspace(self, game: Game) -> Any:
+        return game.new_records(), *new_beam(game, self.beam or min(game.spec.search.beam, MAX_BEAM))
+
+    def _search(
+        self, game: Game, states: Array, slots: Array, chosen: Array, wanted: int, actions: Array
+    ) -> None:
+        space = self._workspace_for(game)
+        game.compile(_choose_each)(states, game.rules, slots, self._seed, chosen, *space, wanted, actions)
+
+    def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
+        left, chunk = np.flatnonzero(where), 4
+        while len(left):
+            started = time.perf_counter()
+            self._search(game, states, slots, left[:chunk], 1, actions)
+            left = left[chunk:]
+            chunk = chunk * 2 if time.perf_counter() - started < CHUNK_SECONDS / 2 else max(chunk // 2, 1)
+
+    def analyse(self, state: State) -> list[tuple[int, float]]:
+        """The first steps of the best turns, best first, each with the lead in points that it should give."""
+        first, actions = np.zeros((2, 1), np.int64)
+        self._search(state.game, state.records, self._slot_for(state), first, MAX_CANDIDATES, actions)
+        beam = self._workspace_for(state.game)[1][0]
+        lines = beam["best"][: beam["found"]]
+        return best_first_actions(lines, lines["value"])
