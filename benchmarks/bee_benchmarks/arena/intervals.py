@@ -1,0 +1,45 @@
+"""95% intervals whose unit is the deal, since the games of one deal share their luck.
+
+Each function takes totals and counts whose last axis runs over deals, or over groups of whole deals.
+"""
+
+import statistics
+
+import numpy as np
+
+from bee_envs.engine import Array
+
+LEVEL = 0.95
+Z = statistics.NormalDist().inv_cdf((1 + LEVEL) / 2)
+#: The squared deviations of one imagined deal won outright and one lost. They keep a width where none is seen.
+IMAGINED_SPREAD = 0.5
+
+
+def mean_and_variance(totals: Array, counts: Array) -> tuple[Array, Array]:
+    """The mean, and the variance that resampling the deals gives it, which has a closed form."""
+    groups, count = totals.shape[-1], counts.sum(axis=-1)
+    mean = totals.sum(axis=-1) / count
+    squares = np.square(totals - mean[..., None] * counts).sum(axis=-1)
+    return mean, squares / count**2 * groups / max(groups - 1, 1)
+
+
+def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array, Array]:
+    """The rate, and the ends of Wilson's interval for as many independent games as the deals are worth.
+
+    A clean sweep counts as one game a deal. Give `deals` if the last axis runs over groups of them.
+    """
+    deals = deals or wins.shape[-1]
+    rate, variance = mean_and_variance(wins, np.broadcast_to(games, wins.shape))
+    worth = deals * (deals * rate * (1 - rate) + IMAGINED_SPREAD) / (deals**2 * variance + IMAGINED_SPREAD)
+    centre = (worth * rate + Z**2 / 2) / (worth + Z**2)
+    half = Z * np.sqrt(worth * rate * (1 - rate) + Z**2 / 4) / (worth + Z**2)
+    return rate, np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+
+
+def mean_interval(totals: Array, counts: Array) -> tuple[Array, Array, Array]:
+    """The mean, and the ends of Student's interval, which are NaN for a single deal."""
+    from scipy.special import stdtrit
+
+    mean, variance = mean_and_variance(totals, counts)
+    half = stdtrit(totals.shape[-1] - 1, (1 + LEVEL) / 2) * np.sqrt(variance)
+    return mean, mean - half, mean + half

@@ -1,0 +1,116 @@
+"""The three ways in which an entrant is asked for its moves. Only trusted agents ever see the real batch."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from bee_benchmarks.arena.guests import ForfeitError, Guest, Host, illegal, reason_for
+from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.policy import draw
+from bee_envs.engine import Array, Batch, IllegalActionError, Purpose
+from bee_envs.engine.agents import act_in_batch, fair_view, make_agent
+from bee_envs.engine.seeds import derive_seed
+
+
+@dataclass
+class Sitting:
+    """Games that are played side by side, one in each slot of a batch."""
+
+    batch: Batch
+    games: Array  # their numbers
+    seating: Array  # [slot, seat] is an entrant
+    turn: int  # of their rotations
+    forfeits: dict[int, tuple[int, str]] = field(default_factory=dict)  # by slot: the seat and the reason
+
+    def forfeit(self, slot: int, error: ForfeitError) -> None:
+        self.forfeits[slot] = int(self.batch.players[slot]), reason_for(error)
+
+    def check(self, slot: int, action: int) -> int:
+        try:
+            return self.batch.state(slot).check_action(action)
+        except IllegalActionError as error:
+            raise illegal(error) from None
+
+
+class Player(Protocol):
+    def move(self, sitting: Sitting, where: Array) -> tuple[Array, float]:
+        """An action for each slot in `where` that it does not forfeit, and the seconds spent thinking."""
+
+
+class TrustedPlayer:
+    def __init__(self, plan: Plan, entrant: int) -> None:
+        plan.entrants[entrant].check_files()
+        source, turns = plan.entrants[entrant].source, range(plan.game.num_players)
+        self._agents = [make_agent(source, plan.agent_seed(entrant, turn)) for turn in turns]
+        trial = plan.game.batch(1, seed=0, observe=False)  # compile, or refuse this game, off the clock
+        trial.step(act_in_batch(self._agents[0], trial, trial.select(None)))
+
+    def move(self, sitting: Sitting, where: Array) -> tuple[Array, float]:
+        started = time.perf_counter()
+        actions = act_in_batch(self._agents[sitting.turn], sitting.batch, where)
+        return actions, time.perf_counter() - started
+
+
+class GuestPlayer:
+    """A user's agent. The seeds of what it is given come from the game's number, never from the deal's seed."""
+
+    def __init__(self, plan: Plan, entrant: int, guest: Guest) -> None:
+        self._entrant, self._guest, self._seed = entrant, guest, plan.agent_seed(entrant, 0)
+        self._sitting: Sitting | None = None
+        self._seats: list[int] = []  # those that it has been prepared for in that sitting
+
+    def move(self, sitting: Sitting, where: Array) -> tuple[Array, float]:
+        actions, before = np.zeros(len(where), np.int64), self._guest.seconds
+        slots = np.flatnonzero(where).tolist()
+        answers = self._ask_together(sitting, slots) if self._guest.is_policy and len(slots) > 1 else {}
+        for slot in slots:
+            try:
+                if self._guest.is_policy:
+                    action = self._from_policy(sitting, slot, answers.get(slot))
+                else:
+                    action = self._from_agent(sitting, slot)
+                actions[slot] = sitting.check(slot, action)
+            except ForfeitError as error:
+                sitting.forfeit(slot, error)
+        return actions, self._guest.seconds - before
+
+    def _step_seed(self, sitting: Sitting, slot: int) -> int:
+        step = int(sitting.batch.slots["steps"][slot])
+        return derive_seed(self._seed, Purpose.RESAMPLE, int(sitting.games[slot]), step)
+
+    def _from_agent(self, sitting: Sitting, slot: int) -> int:
+        if sitting is not self._sitting:
+            self._sitting, self._seats = sitting, []
+        state = sitting.batch.state(slot)
+        if state.player not in self._seats:
+            seed = derive_seed(self._seed, Purpose.AGENT, int(sitting.games[slot]), state.player)
+            self._guest.ask(Host.renew, len(self._seats), seed)
+            self._guest.ask(Host.reset, len(self._seats), state.player, seed)
+            self._seats.append(state.player)
+        view = fair_view(state, self._step_seed(sitting, slot))
+        return self._guest.ask(Host.act, self._seats.index(state.player), view.records.tobytes())
+
+    def _ask_together(self, sitting: Sitting, slots: list[int]) -> dict[int, Array]:
+        """A policy's answers by slot. If it fails there are none, and asking singly finds the games at fault."""
+        batch = sitting.batch
+        observations = batch.observe(batch.players, slots)[slots]
+        try:
+            return dict(
+                zip(slots, self._guest.ask(Host.choose, observations, batch.masks[slots]), strict=True)
+            )
+        except ForfeitError:
+            return {}
+
+    def _from_policy(self, sitting: Sitting, slot: int, answer: Array | None) -> int:
+        mask = sitting.batch.masks[slot]
+        if answer is None:
+            observation = sitting.batch.state(slot).observe()
+            answer = self._guest.ask(Host.choose, observation[None], mask[None].copy())[0]
+        if not np.ndim(answer):
+            return int(answer)
+        try:
+            return draw(answer, mask, (self._step_seed(sitting, slot) >> 11) / 2**53)
+        except IllegalActionError as error:
+            raise illegal(error) from None

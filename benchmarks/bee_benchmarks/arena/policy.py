@@ -1,0 +1,30 @@
+"""`Policy`: an agent that is a plain function of observations and masks."""
+
+import abc
+
+import numpy as np
+
+from bee_envs.engine import Array, IllegalActionError, State
+
+
+class Policy(abc.ABC):
+    """Define `choose`, and the arena calls it on many games at once. It is also an ordinary agent."""
+
+    @abc.abstractmethod
+    def choose(self, observations: Array, masks: Array) -> Array:
+        """For each row, an integer action, or a row of probabilities that the caller draws from."""
+
+    def act(self, state: State) -> int:
+        answer = np.asarray(self.choose(state.observe()[None], state.action_mask()[None]))
+        return draw(answer[0], state.action_mask(), np.random.random()) if answer.ndim == 2 else answer[0]
+
+
+def draw(weights: Array, mask: Array, chance: float) -> int:
+    """The legal action that `chance`, in [0, 1), picks in proportion to `weights`."""
+    legal = np.flatnonzero(mask)
+    totals = np.cumsum(weights[legal], dtype=np.float64)
+    if not (np.all(weights[legal] >= 0) and 0 < totals[-1] < np.inf):
+        raise IllegalActionError(
+            "the legal actions' probabilities must be finite, not negative, and not all 0"
+        )
+    return int(legal[np.searchsorted(totals / totals[-1], chance, side="right")])

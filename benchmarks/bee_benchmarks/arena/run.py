@@ -1,0 +1,121 @@
+"""`run_arena`: plays a tournament to its end."""
+
+import contextlib
+import os
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+
+import bee_envs
+from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.arena.plan import MAX_GAMES, Plan
+from bee_benchmarks.arena.result import Result, summarise
+from bee_benchmarks.arena.sequential import SequentialTest
+from bee_benchmarks.arena.table import BATCH_SIZE, Played, Table
+from bee_benchmarks.arena.tally import Tally, first_agent_scores
+from bee_benchmarks.workers import check_workers, spread
+from bee_envs.engine import Game, require
+from bee_envs.engine.agents import AgentLike
+from bee_envs.engine.registry import find_spec
+from bee_envs.engine.seeds import check_seed
+
+Progress = Callable[[int, int], None]
+Folder = str | os.PathLike[str]
+
+DEFAULT_GAMES = 200
+#: Enough for the sequential test to reach a verdict nearly always.
+DEFAULT_GAMES_UNTIL_DECIDED = 20_000
+#: Replays that a results folder gets without being asked.
+FIRST_REPLAYS = 10
+#: A task should be long enough to hide its overhead, and short enough for progress, Ctrl-C and a kill.
+TASK_SECONDS = 0.5
+MAX_TASK_ROTATIONS = 4 * BATCH_SIZE
+
+
+def play(
+    table: Table, first: int = 0, workers: int | None = 1, ray: str | None = None
+) -> Generator[Played, None, None]:
+    """The games from `first` on, in order, in stretches whose length follows the speed of play."""
+    plan, rotations = table.plan, 1
+
+    def stretches() -> Iterator[range]:
+        start = first
+        while start < plan.games:
+            games = range(start, min(start + rotations * plan.rotation_games, plan.games))
+            yield games
+            start = games.stop
+
+    with contextlib.closing(spread(table, stretches(), workers, ray)) as results:
+        for played in results:
+            growth = min(TASK_SECONDS / max(played.seconds, 1e-6), 8)
+            rotations = min(max(int(growth * len(played.rows) / plan.rotation_games), 1), MAX_TASK_ROTATIONS)
+            yield played
+
+
+def _enter_all(agents: Sequence[AgentLike] | Mapping[str, AgentLike]) -> list[Entrant]:
+    if isinstance(agents, Mapping):
+        return [enter(agent, str(name)) for name, agent in agents.items()]
+    require(isinstance(agents, list | tuple), "give the agents as a list, or as a dict by name")
+    return [enter(agent) for agent in agents]
+
+
+def run_arena(
+    game: str | Game,
+    agents: Sequence[AgentLike] | Mapping[str, AgentLike],
+    games: int | None = None,
+    seed: int = 0,
+    *,
+    workers: int | None = 1,
+    ray: str | None = None,
+    out: Folder | None = None,
+    replays: bool = False,
+    move_timeout: float | None = None,
+    until_decided: bool = False,
+    progress: Progress | None = None,
+) -> Result:
+    """Play every deal from every seat. A game given by name gets one seat for each agent, if it can.
+
+    `agents` holds names or objects; a dict gives them other names. `workers=None` uses every core.
+    `progress(done, total)` is called as games finish. The rest is as in `bee arena`.
+    """
+    entrants = _enter_all(agents)
+    require(out is not None or not replays, "replays need a folder to go in: give --out")
+    require(len(entrants) == 2 or not until_decided, "--until-decided needs exactly two agents")
+    if not isinstance(game, Game):
+        game = bee_envs.load(game, players=default_players(game, len(entrants)))
+    if games is None:
+        games = DEFAULT_GAMES_UNTIL_DECIDED if until_decided else DEFAULT_GAMES
+    recorded = 0 if out is None else MAX_GAMES if replays else FIRST_REPLAYS
+    plan = Plan(game, entrants, games, check_seed(seed), move_timeout=move_timeout, recorded=recorded)
+    return run_plan(plan, workers, ray, out, until_decided, progress)
+
+
+def default_players(game: str, agents: int) -> int:
+    """One seat for each agent, or the nearest number that the game allows."""
+    allowed = find_spec(game).players
+    return min(max(agents, allowed[0]), allowed[-1])
+
+
+def run_plan(
+    plan: Plan,
+    workers: int | None,
+    ray: str | None,
+    out: Folder | None,
+    until_decided: bool = False,
+    progress: Progress | None = None,
+) -> Result:
+    check_workers(workers, ray)
+    tally, test = Tally(plan), SequentialTest()
+    with contextlib.ExitStack() as stack:
+        table = stack.enter_context(contextlib.closing(Table(plan)))
+        table.seat_players()  # before a folder is made, so that a mistake leaves nothing behind
+        for played in stack.enter_context(contextlib.closing(play(table, 0, workers, ray))):
+            if until_decided:
+                played.rows = played.rows[
+                    : test.take(first_agent_scores(plan, played.rows)) * plan.deal_games
+                ]
+            tally.add(played.rows, played.reasons)
+            tally.clock += played.clock
+            if progress:
+                progress(tally.games, plan.games)
+            if test.verdict != "undecided":
+                break
+        return summarise(tally, test.verdict if until_decided else None)

@@ -1,0 +1,108 @@
+"""`Table`: plays any stretch of a plan's games. A game's row depends on its number alone."""
+
+import time
+import uuid
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from bee_benchmarks.arena.guests import Guest
+from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.players import GuestPlayer, Player, Sitting, TrustedPlayer
+from bee_benchmarks.arena.rows import FORFEIT, new_rows
+from bee_envs.engine import Array
+
+#: Games played side by side. More would spill out of the processor's cache.
+BATCH_SIZE = 1024
+
+
+@dataclass
+class Played:
+    rows: Array
+    clock: Array  # for each entrant: seconds and moves
+    reasons: dict[int, str] = field(default_factory=dict)  # for forfeits, by game
+    actions: dict[int, list[int]] = field(default_factory=dict)  # of the recorded games
+    seconds: float = 0.0
+
+
+class Table:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._guests: list[Guest] = []
+        self._players: list[Player] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker seats its own players. The token stops it from reusing those of an earlier run.
+        return {"plan": self.plan, "_guests": [], "_players": [], "_token": uuid.uuid4()}
+
+    def seat_players(self) -> None:
+        """Build every agent, and refuse those that cannot play."""
+        plan = self.plan
+        for number in range(len(self._players), len(plan.entrants)):
+            if plan.entrants[number].is_trusted:
+                self._players.append(TrustedPlayer(plan, number))
+            else:
+                self._guests.append(Guest(plan.game, plan.entrants[number], plan.move_timeout))
+                self._players.append(GuestPlayer(plan, number, self._guests[-1]))
+
+    def close(self) -> None:
+        for guest in self._guests:
+            guest.close()
+
+    def __call__(self, games: range) -> Played:
+        """Play these games, which are whole rotations."""
+        self.seat_players()
+        started, seats = time.perf_counter(), self.plan.game.num_players
+        played = Played(new_rows(self.plan, games), np.zeros((len(self._players), 2)))
+        # An agent with `act` may remember its game, so it plays one at a time.
+        size = BATCH_SIZE if all(guest.is_policy for guest in self._guests) else 1
+        for turn in range(seats):
+            rows = played.rows[turn::seats]
+            for first in range(0, len(rows), size):
+                self._play(rows[first : first + size], turn, played)
+        played.seconds = time.perf_counter() - started
+        return played
+
+    def _play(self, rows: Array, turn: int, played: Played) -> None:
+        batch = self.plan.game.batch(len(rows), seed=rows["seed"].copy(), autoreset=False, observe=False)
+        sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn)
+        recorded = np.flatnonzero(rows["game"] < self.plan.recorded).tolist()
+        history: dict[int, list[int]] = {slot: [] for slot in recorded}
+        playing = ~batch.done
+        while playing.any():
+            actions = self._ask(sitting, playing, played.clock)
+            playing[list(sitting.forfeits)] = False
+            for slot in recorded:
+                if playing[slot]:
+                    history[slot].append(int(actions[slot]))
+            playing &= ~batch.step(actions, playing)[1]
+        _write_outcomes(rows, sitting)
+        played.actions |= {int(rows["game"][slot]): actions for slot, actions in history.items()}
+        played.reasons |= {int(rows["game"][slot]): reason for slot, (_, reason) in sitting.forfeits.items()}
+
+    def _ask(self, sitting: Sitting, playing: Array, clock: Array) -> Array:
+        movers = sitting.seating[np.arange(len(playing)), sitting.batch.players]
+        actions = np.zeros(len(playing), np.int64)
+        for entrant, player in enumerate(self._players):
+            where = playing & (movers == entrant)
+            if moves := np.count_nonzero(where):
+                chosen, seconds = player.move(sitting, where)
+                actions = np.where(where, chosen, actions)
+                clock[entrant] += seconds, moves
+        return actions
+
+
+def _write_outcomes(rows: Array, sitting: Sitting) -> None:
+    """A forfeit ends the game with the points as they stand, and the other entrants' seats share the win."""
+    batch = sitting.batch
+    won = (batch.records["winners"][:, None] >> np.arange(batch.game.num_players)) & 1
+    rows["scores"], rows["steps"], rows["ending"] = (
+        batch.scores,
+        batch.slots["steps"],
+        batch.records["ending"],
+    )
+    for slot, (seat, _) in sitting.forfeits.items():
+        won[slot] = sitting.seating[slot] != sitting.seating[slot, seat]
+        rows["ending"][slot], rows["forfeit"][slot] = FORFEIT, seat
+    rows["wins"] = won / np.maximum(won.sum(axis=1, keepdims=True), 1)

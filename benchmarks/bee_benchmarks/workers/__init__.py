@@ -1,0 +1,5 @@
+"""The one way to spread work: over this machine's cores, or over a Ray cluster."""
+
+from bee_benchmarks.workers.spreading import check_workers, spread
+
+__all__ = ["check_workers", "spread"]
