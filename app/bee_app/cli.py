@@ -1,6 +1,7 @@
 """The `bee` command: finds the subcommands, and turns a user's mistake into one line and exit status 2."""
 
 import importlib
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -36,6 +37,9 @@ def _refuse(message: str) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # users' names may not fit the terminal's encoding
+            stream.reconfigure(errors="backslashreplace")
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         return build_app()(arguments, prog_name="bee", standalone_mode=False) or 0

@@ -65,6 +65,7 @@ from bee_envs.engine.records import (
     new_records,
 )
 from bee_envs.engine.registry import available_games
+from bee_envs.engine.replay import Replay
 from bee_envs.engine.seeds import Purpose, derive_seed
 from bee_envs.engine.spec import (
     CONTRACT_VERSION,
@@ -115,6 +116,7 @@ __all__ = [
     "Position",
     "Purpose",
     "Record",
+    "Replay",
     "Scene",
     "Schema",
     "SearchHints",

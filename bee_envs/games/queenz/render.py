@@ -81,8 +81,8 @@ def draw_text(scene: Scene) -> str:
     return "\n".join([*lines, "A digit counts bees; () hive, -- blank, ?? unfilled, ## black orchid"])
 
 
-def _outline(letter: str, orientation: int) -> list[list[int]]:
-    return OUTLINES[LETTERS.index(letter), orientation].tolist()
+def _outline(letter: str, orientation: int) -> list[tuple[int, int]]:
+    return [(x, y) for x, y in OUTLINES[LETTERS.index(letter), orientation].tolist()]
 
 
 def _note(scene: Scene, player: int) -> str:
@@ -162,11 +162,10 @@ def _draw_cards(svg: Svg, cards: list[tuple[str, int, int]]) -> None:
     for index, (letter, orientation, action) in enumerate(cards):
         cells = _outline(letter, orientation)
         width, height = (max(values) + 1 for values in zip(*cells, strict=True))
-        with svg.at(index % 4 * 112 if len(cards) > 5 else index * 90, index // 4 * 66 * (len(cards) > 5)):
-            with svg.choice(action):
-                svg.rect(0, 0, 84, 62, PANEL, rx=8)
-                with svg.at(42 - 5.5 * width, 31 - 5.5 * height):
-                    _draw_field(svg, cells, 11)
+        with svg.at(index % 5 * 90, index // 5 * 66), svg.choice(action):
+            svg.rect(0, 0, 84, 62, PANEL, rx=8)
+            with svg.at(42 - 5.5 * width, 31 - 5.5 * height):
+                _draw_field(svg, cells, 11)
 
 
 def _draw_market(svg: Svg) -> None:
