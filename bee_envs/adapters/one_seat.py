@@ -21,10 +21,12 @@ from bee_envs.engine import (
     derive_seed,
     kernel,
     payoff,
+    require,
 )
 from bee_envs.engine.batch import Seeds
 from bee_envs.engine.errors import brief
 from bee_envs.engine.header import score_of
+from bee_envs.engine.seeds import check_seed
 
 #: Deals in a row that may end before the learner's first move.
 _MOST_REDEALS = 1000
@@ -64,9 +66,18 @@ class OneSeatBatch:
         opponents.start(~self.done, self.seats)
         self._opponents = opponents
 
+    def check_seeds(self, seeds: Any) -> int | list[int | None] | None:
+        """None, one seed, or a list with a seed or None for each slot."""
+        if isinstance(seeds, list | tuple | range) or (isinstance(seeds, np.ndarray) and seeds.ndim):
+            require(len(seeds) == self.size, f"expected {self.size} seeds, one a slot, not {len(seeds)}")
+            return [None if seed is None else check_seed(seed) for seed in seeds]
+        return None if seeds is None else check_seed(seeds)
+
     def reset(self, where: Any = None, seeds: Seeds = None) -> None:
         """Deal as `Batch.reset` does. A game that ends before the learner's first move is passed over."""
         fresh = chosen = self.batch.select(where)
+        if not chosen.any():
+            return
         for _ in range(_MOST_REDEALS):
             self.batch.reset(fresh, seeds)
             self.done[fresh] = True  # until it is ready, in case an opponent fails
@@ -174,3 +185,26 @@ class OneSeatBatch:
     def view(self, slot: int) -> tuple[State, int]:
         """A copy of one slot's state, and the learner's seat in it."""
         return self.batch.state(slot), int(self.seats[slot])
+
+
+class SlotAccess:
+    """The methods that both vector environments add to their library's interface."""
+
+    _games: OneSeatBatch
+
+    @property
+    def seats(self) -> Array:
+        """The learner's seat in each slot."""
+        return self._games.seats.copy()
+
+    def action_masks(self) -> Array:
+        """One row of bools a slot."""
+        return self._games.masks().view(np.bool_)
+
+    def set_opponent(self, opponent: OpponentLike) -> None:
+        """Replace the opponents from the next move on, in the games in progress too."""
+        self._games.set_opponent(opponent)
+
+    def game_state(self, slot: int) -> State:
+        """A copy of one slot's state, hidden things included."""
+        return self._games.batch.state(slot)

@@ -9,16 +9,16 @@ import numpy as np
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from bee_envs.adapters.one_seat import OneSeatBatch
+from bee_envs.adapters.one_seat import OneSeatBatch, SlotAccess
 from bee_envs.adapters.opponents import OpponentLike
 from bee_envs.adapters.screen import Screen
 from bee_envs.adapters.spaces import Actions, unit_box
-from bee_envs.engine import Array, Game, Purpose, State, derive_seed, load, require
+from bee_envs.engine import Array, Game, Purpose, derive_seed, load, require
 from bee_envs.engine.batch import Seeds
 from bee_envs.engine.seeds import check_seed
 
 
-class BatchVecEnv(VecEnv):
+class BatchVecEnv(SlotAccess, VecEnv):
     """One learner a slot, against opponents that move inside `step`. Make one with `make_vec_env`."""
 
     def __init__(self, games: OneSeatBatch, seed: Seeds, purpose: Purpose, render_mode: str | None) -> None:
@@ -36,13 +36,11 @@ class BatchVecEnv(VecEnv):
 
     def seed(self, seed: Seeds = None) -> Sequence[int]:
         """Seed the next `reset`, with one seed or with one a slot. Returns the seeds of the first deals."""
-        if isinstance(seed, list | tuple | range | np.ndarray) and np.ndim(seed):
-            require(
-                len(seed) == self.num_envs, f"expected {self.num_envs} seeds, one a slot, not {len(seed)}"
-            )
-            self._next_seeds = [check_seed(each) for each in seed]
+        seeds = self._games.check_seeds(seed)
+        if isinstance(seeds, list):
+            self._next_seeds = [check_seed(each) for each in seeds]
             return list(self._next_seeds)
-        self._next_seeds = origin = check_seed(seed)
+        self._next_seeds = origin = check_seed(seeds)
         return [derive_seed(origin, self._purpose, slot) for slot in range(self.num_envs)]
 
     def reset(self) -> Array:
@@ -80,23 +78,6 @@ class BatchVecEnv(VecEnv):
                 "TimeLimit.truncated": False,
                 "episode": {"r": float(games.totals[slot]), "l": int(self._lengths[slot]), "t": elapsed},
             }
-
-    def action_masks(self) -> Array:
-        """One row of bools a slot."""
-        return self._games.masks().view(np.bool_)
-
-    def set_opponent(self, opponent: OpponentLike) -> None:
-        """Replace the opponents from the next move on, in the games in progress too."""
-        self._games.set_opponent(opponent)
-
-    def game_state(self, slot: int) -> State:
-        """A copy of one slot's state, hidden things included."""
-        return self._games.batch.state(slot)
-
-    @property
-    def seats(self) -> Array:
-        """The learner's seat in each slot."""
-        return self._games.seats.copy()
 
     def get_images(self) -> list[Array]:
         return [self._screen.pixels(*self._games.view(slot)) for slot in range(self.num_envs)]
