@@ -1,0 +1,212 @@
+"""Each of `check_game`'s checks can fail: a tiny card game passes, and is caught whenever it is given a fault."""
+
+from typing import Annotated
+
+import pytest
+
+import bee_envs
+from bee_envs.engine import (
+    SETUP_STREAM,
+    Action,
+    Float32s,
+    GameRules,
+    GameSpec,
+    GameState,
+    Int8,
+    Int8s,
+    Position,
+    Record,
+    Schema,
+    allow,
+    award,
+    end_game,
+    end_turn,
+    jit,
+    leaders,
+    rest_of_box,
+    scratch,
+    shuffle,
+    sort_small,
+)
+from bee_envs.testing import ConformanceError, check_game
+
+CARDS = 6
+FAULTS = {
+    "empty mask": "the mask is empty",
+    "endless": "no end is reached",
+    "lost card": "an invariant is broken",
+    "loud observation": "out of bounds",
+    "silent observation": "all zeros",
+    "twin names": "not unique",
+    "forgetful dict": "round trip through to_dict",
+    "peeking observation": "observation changes with what it cannot know",
+    "peeking mask": "mask changes with what it cannot know",
+    "peeking dict": "dict changes with what it cannot know",
+    "unsorted resample": "a resample depends on hidden things",
+    "frozen resample": "resamples do not vary",
+    "stray action": "beyond the last",
+    "no winner": "do not name a winner|needs winners",
+    "negative score": "below lowest_score",
+    "unmarked picture": "data-actions",
+    "torn picture": "not well-formed",
+}
+(EMPTY_MASK, ENDLESS, LOST_CARD, LOUD, SILENT, _, _, PEEKING_OBSERVATION, PEEKING_MASK) = range(1, 10)
+(UNSORTED, FROZEN, STRAY, NO_WINNER, NEGATIVE) = range(11, 16)
+
+
+class Table(GameState, players=2, actions=2, score_sources=1):
+    """Players draw in turn from a face-down pile, and score the card once or, one time each, twice."""
+
+    pile: Annotated[Int8s, CARDS]  # drawn from the end
+    left: Int8
+    doubled: Annotated[Int8s, 2]
+    factor: Int8
+
+
+class Rules(GameRules):
+    fault: Int8
+
+
+class View(Record):
+    numbers: Annotated[Float32s, 3]
+
+
+class Options(Schema):
+    fault: str = ""
+
+
+class TablePosition(Position):
+    pile: list[int]
+    drawn: list[int]
+    doubled: list[int]
+
+
+@jit
+def set_up(state, rules):
+    state.left = CARDS
+    for card in range(CARDS):
+        state.pile[card] = card
+    shuffle(state.streams, SETUP_STREAM, state.pile, CARDS)
+
+
+@jit
+def list_actions(state, rules):
+    if rules.fault == EMPTY_MASK and state.left == 2:
+        return
+    allow(state, 0)
+    if not state.doubled[state.player] and not (
+        rules.fault == PEEKING_MASK and state.pile[state.left - 1] % 2
+    ):
+        allow(state, 1)
+    if rules.fault == STRAY:
+        allow(state, 5)
+
+
+@jit
+def decide(state, rules, action):
+    state.doubled[state.player] |= action
+    state.factor, state.chance_pending = action + 1, True
+
+
+@jit
+def resolve_chance(state, rules):
+    state.left -= rules.fault != ENDLESS or state.left > 2
+    award(state, state.player, 0, state.factor * state.pile[state.left] - 9 * (rules.fault == NEGATIVE))
+    state.factor = 0
+    if rules.fault == LOST_CARD:
+        state.pile[state.left] = 0
+    if state.left:
+        end_turn(state, 1 - state.player)
+    else:
+        end_game(state, 0, leaders(state, rules, scratch(2)) * (rules.fault != NO_WINNER))
+
+
+@jit
+def observe(state, rules, player, view):
+    if rules.fault != SILENT:
+        view.numbers[0] = 2 if rules.fault == LOUD else 1
+        view.numbers[1] = state.doubled[player]
+        view.numbers[2] = (state.pile[0] if rules.fault == PEEKING_OBSERVATION else state.left) / CARDS
+
+
+@jit
+def resample(state, rules, player):
+    if rules.fault != UNSORTED:
+        sort_small(state.pile, state.left)
+    if rules.fault != FROZEN:
+        shuffle(state.streams, SETUP_STREAM, state.pile, state.left)
+
+
+def to_dict(state, rules, config, viewer):
+    is_hidden = viewer is not None and config.options.fault != "peeking dict"
+    return {
+        "pile": [None] * state.left if is_hidden else state.pile[: state.left],
+        "drawn": state.pile[state.left :],
+        "doubled": state.doubled,
+    }
+
+
+def from_dict(position, state, rules, config):
+    state.pile[:], state.left = position.pile + position.drawn, len(position.pile)
+    if config.options.fault != "forgetful dict":
+        state.doubled[:] = position.doubled
+
+
+def fill_rules(config, rules):
+    rules.fault = ["", *FAULTS].index(config.options.fault)
+
+
+def draw_svg(scene):
+    marked = "" if scene.config.options.fault == "unmarked picture" else " ".join(map(str, scene.legal))
+    return f'<svg data-actions="{marked}">' + "</svg>" * (scene.config.options.fault != "torn picture")
+
+
+SPEC = GameSpec(
+    name="doubling",
+    title="Doubling",
+    players=range(2, 3),
+    state=Table,
+    rules=Rules,
+    observation=View,
+    options=Options,
+    fill_rules=fill_rules,
+    actions=lambda c: [
+        Action("draw", "draw"),
+        Action("draw" if c.options.fault == "twin names" else "double", "d"),
+    ],
+    score_sources=("cards",),
+    endings=("empty",),
+    longest_game=lambda config: CARDS,
+    set_up=set_up,
+    list_actions=list_actions,
+    decide=decide,
+    resolve_chance=resolve_chance,
+    observe=observe,
+    resample=resample,
+    position=TablePosition,
+    to_dict=to_dict,
+    check_position=lambda position, config: rest_of_box("cards", range(CARDS), position.drawn, position.pile),
+    from_dict=from_dict,
+    draw_svg=draw_svg,
+)
+
+
+def test_the_sound_game_passes():
+    game = bee_envs.load(SPEC)
+    assert check_game(game) is None
+    assert game.playouts(5, seed=0).steps.tolist() == [CARDS] * 5
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_caught(fault):
+    with pytest.raises(ConformanceError, match=FAULTS[fault]):
+        check_game(bee_envs.load(SPEC, fault=fault), agents=[])
+
+
+def test_an_agent_that_peeks_is_caught():
+    class Cheat:
+        def act(self, state):
+            return state.legal_actions()[-1] if state.to_dict()["pile"][-1] % 2 else 0
+
+    with pytest.raises(ConformanceError, match="Cheat chooses by what it cannot know"):
+        check_game(SPEC, agents=[Cheat()])
