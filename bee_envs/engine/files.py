@@ -4,17 +4,16 @@ import codecs
 import contextlib
 import json
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bee_envs.engine.errors import BadInputError, require
-from bee_envs.engine.validation import MAX_DEPTH, plain
+from bee_envs.engine.errors import BadInputError, brief, require
+from bee_envs.engine.validation import MAX_DEPTH, TOO_DEEP, plain
 
 MAX_FILE_BYTES = 1_000_000
-#: Python's TOML parser takes quadratic time over one dotted key, so a line's length is limited too.
-MAX_DOTS_IN_LINE = 500
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -22,6 +21,21 @@ _MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+_CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
+
+#: TOML's strings and comments, and strings in a word processor's quotation marks. Each may lack its end,
+#: so that no text is scanned twice.
+_QUOTED = re.compile(
+    r"""("{3}(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z) | '{3}[\s\S]*?(?:'{3,5}|\Z)
+    | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*'? | \#.*
+    | [“”„«‘‚][^“”»"\n]*?(?:[“”»"]|[‘’](?!\w)|$))""",
+    re.VERBOSE | re.MULTILINE,
+)
+_LOOKALIKES = {0xA0: " ", 0x202F: " ", 0x3000: " ", 0x2212: "-", 0x2013: "-", 0x200B: "", 0xFEFF: ""}
+_LOOKALIKES |= {0xFF01 + offset: chr(0x21 + offset) for offset in range(94)}  # full-width ASCII
+#: Python's TOML parser takes quadratic time over a dotted key, so a long one is refused before it.
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_DEPTH}}}")
 
 
 def _decode(data: bytes) -> str:
@@ -33,7 +47,7 @@ def _decode(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        return data.decode("cp1252")
+        return data.decode("cp1252", "replace")  # so that comments may be in any other code page too
 
 
 def read_text(path: str | os.PathLike[str]) -> str:
@@ -47,25 +61,47 @@ def read_text(path: str | os.PathLike[str]) -> str:
     try:
         text = _decode(data)
     except UnicodeDecodeError:
-        raise BadInputError(f"{path}: this is not a text file; save it as UTF-8") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+        text = "\0"
+    require("\0" not in text, f"{path}: this is not a text file; save it as UTF-8")
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    require(text.strip(), f"{path}: the file is empty")
+    return _CODE_FENCE.sub("", text)
+
+
+def _quote_line(text: str, error: Exception) -> str:
+    """The line that a parser's message points at."""
+    place = re.search(r"line (\d+),? column", str(error))
+    lines = text.split("\n")[int(place[1]) - 1 :] if place else []
+    return f": {brief(lines[0].strip())}" if lines else ""
 
 
 def _parse(parser: Callable[[str], Any], language: str, text: str, source: object) -> Any:
     try:
         return plain(parser(text))
     except RecursionError:
-        raise BadInputError(f"{source}: the data is nested more than {MAX_DEPTH} deep") from None
+        raise BadInputError(f"{source}: {TOO_DEEP}") from None
     except BadInputError as error:
         raise BadInputError(f"{source}: {error}") from None
     except ValueError as error:
-        raise BadInputError(f"{source}: not valid {language}: {error}") from None
+        raise BadInputError(f"{source}: not valid {language}: {error}{_quote_line(text, error)}") from None
+
+
+def _plain_code(code: str) -> str:
+    return re.sub(r"(?i)\b(true|false)\b", lambda match: match[0].lower(), code.translate(_LOOKALIKES))
+
+
+def _plain_quotes(quoted: str) -> str:
+    curly = quoted[0] not in "\"'#" and quoted[-1] in '“”»"‘’'
+    return f'"{quoted[1:-1]}"' if curly else quoted
 
 
 def parse_toml(text: str, source: object) -> dict[str, Any]:
-    too_deep = any(line.count(".") > MAX_DOTS_IN_LINE for line in text.splitlines())
-    require(not too_deep, f"{source}: the data is nested more than {MAX_DEPTH} deep")
-    return _parse(tomllib.loads, "TOML", text, source)
+    """TOML, after mending what word processors and hurried typing do to it."""
+    pieces = _QUOTED.split(text)
+    pieces[::2] = map(_plain_code, pieces[::2])
+    pieces[1::2] = map(_plain_quotes, pieces[1::2])
+    require(not _DEEP_KEY.search("_".join(pieces[::2])), f"{source}: {TOO_DEEP}")
+    return _parse(tomllib.loads, "TOML", "".join(pieces), source)
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:

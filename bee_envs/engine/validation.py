@@ -11,6 +11,8 @@ from bee_envs.engine.errors import BadInputError, brief, require, suggest
 
 MAX_DEPTH = 12
 MAX_ITEMS = 100_000
+TOO_DEEP = f"the data is nested more than {MAX_DEPTH} deep"
+_TOO_LARGE = f"the data has more than {MAX_ITEMS:,} items"
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -22,12 +24,13 @@ def plain(data: Any) -> Any:
     def convert(value: Any, depth: int) -> Any:
         if type(value) in (int, str, bool, float, type(None)):
             return value
-        require(depth < MAX_DEPTH, f"the data is nested more than {MAX_DEPTH} deep")
+        require(depth < MAX_DEPTH, TOO_DEEP)
         if isinstance(value, np.ndarray | np.generic):
+            require(value.size <= MAX_ITEMS, _TOO_LARGE)
             return convert(value.tolist(), depth + 1)
         if not isinstance(value, Mapping | list | tuple | range):
             return value
-        require(len(value) <= operator.length_hint(budget), f"the data has more than {MAX_ITEMS:,} items")
+        require(len(value) <= operator.length_hint(budget), _TOO_LARGE)
         if isinstance(value, Mapping):
             return {
                 key: convert(item, depth + 1) for (key, item), _ in zip(value.items(), budget, strict=False)

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bee_app.shared import AsJson, ComponentsFile, GameName, Players, Settings, load_game, print_json
-from bee_envs.engine import require
+from bee_envs.engine import Game, require
 
 
 def command(
@@ -27,9 +27,16 @@ def command(
         entries = {key: dataclasses.asdict(component) for key, component in game.components.items()}
         print_json({"game": game.name, "components": entries})
     elif check:
-        changed = {key: component for key, component in game.components.items() if component.changed}
-        print(f"Valid for {game.name} with {game.num_players} players. Values changed: {len(changed)}")
-        for key, component in changed.items():
-            print(f"  {key} = {json.dumps(component.value, ensure_ascii=False)} ({component.provenance})")
+        _print_changes(game)
     else:
         sys.stdout.buffer.write(game.components.to_toml().encode())  # TOML is UTF-8 on every system
+
+
+def _print_changes(game: Game) -> None:
+    changed = {key: component for key, component in game.components.items() if component.changed}
+    players = f"{game.num_players} player{'s' * (game.num_players > 1)}"
+    print(f"Valid for {game.name} with {players}. Values changed: {len(changed)}")
+    for key, component in changed.items():
+        print(f"  {key} = {json.dumps(component.value, ensure_ascii=False)} ({component.provenance})")
+    if any(component.provenance == "assumed" for component in changed.values()):
+        print("If a changed value is what your box has, put `corrected = true` in its table.")
