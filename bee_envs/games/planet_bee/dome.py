@@ -1,0 +1,169 @@
+"""A player's dome: where tiles may go, what they pay, and the bees and animals on top of them."""
+
+import numpy as np
+
+from bee_envs.engine import Array, inline, jit
+from bee_envs.games.planet_bee.scoring import count_objective
+from bee_envs.games.planet_bee.state import (
+    ANIMAL_DECK,
+    COLOURS,
+    DECK_OF_PLANT,
+    FLOWER,
+    HABITAT,
+    PUDDLE,
+    SPRING,
+    TREE,
+    Dome,
+    PlanetBeeRules,
+    PlanetBeeState,
+)
+from bee_envs.placement.hexboard import (
+    CELL_OF_INDEX,
+    CENTRE,
+    COORDINATES,
+    INDEX_OF_CELL,
+    cell_under,
+    connected_group,
+    covered,
+    neighbours,
+)
+from bee_envs.placement.packing import Polyhex, first_fit
+from bee_envs.placement.patterns import AXES, continued
+from bee_envs.placement.wide import (
+    Cells,
+    count_cells,
+    each_cell,
+    first_cell,
+    has_cell,
+    load,
+    no_cells,
+    only,
+    store,
+)
+
+#: Each cell's place when they are sorted by q, then r.
+_RANKS = np.zeros_like(INDEX_OF_CELL)
+_RANKS[CELL_OF_INDEX] = list(map(sorted(COORDINATES).index, COORDINATES))
+
+
+@inline
+def add_cells(field: Array, cells: Cells) -> None:
+    store(field, load(field) | cells)
+
+
+@inline
+def free_spaces(dome: Dome, rules: PlanetBeeRules) -> Cells:
+    return load(rules.spaces) & ~load(dome.laid)
+
+
+@inline
+def contact_spaces(dome: Dome) -> Cells:
+    """A new tile must cover one of these. The centre is free only on an empty dome."""
+    return neighbours(load(dome.laid)) | only(CENTRE)
+
+
+@inline
+def shape_of(rules: PlanetBeeRules, tile: int) -> Polyhex:
+    return rules.shapes[rules.kinds[tile].shape_number]
+
+
+@inline
+def vacant(dome: Dome, word: int) -> Cells:
+    """The flowers or habitats of one word that have nothing on top."""
+    return load(dome.hexes[word]) & ~load(dome.topped)
+
+
+@inline
+def others_connected(dome: Dome, word: int, cell: int) -> int:
+    return count_cells(connected_group(load(dome.hexes[word]), only(cell))) - 1
+
+
+@jit
+def lay_tile(state: PlanetBeeState, rules: PlanetBeeRules, tile: int, rotation: int, anchor: int) -> None:
+    """The whole tile goes down before any of its hexes pays."""
+    dome, words = state.domes[state.player], rules.kinds[tile].words
+    footprint = shape_of(rules, tile).footprints[rotation]
+    cells = covered(footprint, anchor)
+    add_cells(dome.laid, cells)
+    for part in range(footprint.hexes):
+        add_cells(dome.hexes[words[part]], only(cell_under(footprint, anchor, part)))
+    dome.water += rules.water_icon_income * count_cells(cells & load(rules.water_icons))
+    dome.oxygen += rules.oxygen_icon_income * count_cells(cells & load(rules.oxygen_icons))
+    for part in range(footprint.hexes):
+        word, cell = words[part], cell_under(footprint, anchor, part)
+        if word < FLOWER:
+            count_objective(state, rules, dome, DECK_OF_PLANT[word])
+        elif word < HABITAT:
+            add_cells(state.flowers, only(cell))
+        elif word == TREE:
+            dome.oxygen += rules.tree_income + rules.connected_tree_income * others_connected(
+                dome, TREE, cell
+            )
+        elif word == PUDDLE:
+            dome.water += rules.puddle_income
+            dome.water += rules.connected_puddle_income * others_connected(dome, PUDDLE, cell)
+        elif word == SPRING:
+            dome.water += rules.spring_income
+
+
+@jit
+def put_on_top(dome: Dome, cells: Cells) -> None:
+    add_cells(dome.topped, cells)
+    for axis in range(AXES):
+        add_cells(dome.joins[axis], continued(cells, axis))
+
+
+@inline
+def next_flower(state: PlanetBeeState) -> int:
+    """The first of the new flowers, by q and then r. There must be one."""
+    flowers = load(state.flowers)
+    first = first_cell(flowers)
+    for cell in each_cell(flowers):
+        if _RANKS[cell] < _RANKS[first]:
+            first = cell
+    return first
+
+
+@inline
+def colour_at(dome: Dome, flower: int) -> int:
+    colour = 0
+    for other in range(1, COLOURS):
+        colour += other * has_cell(load(dome.hexes[FLOWER + other]), flower)
+    return colour
+
+
+@jit
+def partners_of(state: PlanetBeeState, dome: Dome, flower: int) -> Cells:
+    """The flowers with which this one could get a bee now."""
+    colour = colour_at(dome, flower)
+    unpaired = vacant(dome, FLOWER + colour)
+    return neighbours(unpaired & only(flower)) & unpaired if state.bees[colour] else no_cells()
+
+
+@jit
+def place_bee(state: PlanetBeeState, dome: Dome, flower: int, partner: int) -> None:
+    state.bees[colour_at(dome, flower)] -= 1
+    put_on_top(dome, only(flower) | only(partner))
+
+
+@inline
+def can_buy(state: PlanetBeeState, rules: PlanetBeeRules, dome: Dome, species: int) -> bool:
+    animal, habitat = rules.animals[species], vacant(dome, HABITAT + species)
+    if (
+        state.animals[species] == 0
+        or dome.oxygen < animal.cost
+        or count_cells(habitat) < animal.outline.hexes
+    ):
+        return False
+    return bool(first_fit(animal.outline, habitat, habitat))
+
+
+@jit
+def place_animal(
+    state: PlanetBeeState, rules: PlanetBeeRules, dome: Dome, species: int, cells: Cells
+) -> None:
+    state.animals[species] -= 1
+    put_on_top(dome, cells)
+    outer = cells & load(rules.perimeter)
+    add_cells(dome.heads, only(first_cell(outer if outer else cells)))
+    count_objective(state, rules, dome, ANIMAL_DECK)
