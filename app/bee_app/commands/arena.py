@@ -1,7 +1,7 @@
 """`bee arena`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -20,13 +20,15 @@ from bee_envs.engine import require
 from bee_envs.engine.components import fold_key
 
 if TYPE_CHECKING:
-    from bee_benchmarks.arena import Result, Standing
+    from bee_benchmarks.arena import Result, Standing, SuiteResult
+
+COLUMNS = ("win rate", "95% interval", "Elo", "95% interval", "mean score", "ms a move")
 
 Names = Annotated[
     list[str],
     typer.Argument(
         metavar="GAME AGENT...",
-        help="A game, then agents: greedy, mcts:simulations=400, a training run's folder, my_agent.py:MyAgent.",
+        help="A game, then agents: greedy, mcts:simulations=400, a run's folder, my_agent.py:MyAgent.",
         show_default=False,
     ),
 ]
@@ -52,13 +54,18 @@ MoveTimeout = Annotated[
 UntilDecided = Annotated[
     bool, typer.Option("--until-decided", help="Stop a match of two once a sequential test has a verdict.")
 ]
+Suite = Annotated[
+    bool, typer.Option("--suite", help="Score one agent against the fixed ladder. GAME may be left out.")
+]
+
+
+def _rate(rate: float, low: float, high: float) -> list[str]:
+    return [f"{rate:.1%}", f"{low:.1%} to {high:.1%}"]
 
 
 def _cells(agent: "Standing") -> list[str]:
     return [
-        agent.name,
-        f"{agent.win_rate:.1%}",
-        f"{agent.ci_low:.1%} to {agent.ci_high:.1%}",
+        *_rate(agent.win_rate, agent.ci_low, agent.ci_high),
         f"{agent.rating:+.0f}",
         f"{agent.rating_low:+.0f} to {agent.rating_high:+.0f}",
         f"{agent.mean_score:.1f}",
@@ -66,10 +73,70 @@ def _cells(agent: "Standing") -> list[str]:
     ]
 
 
+def _print_pairwise(result: "Result") -> None:
+    print("\nHow often the row finished ahead of the column:")
+    rows = [
+        [f"{number} {agent.name}", *("" if share is None else f"{share:.1%}" for share in shares)]
+        for number, (agent, shares) in enumerate(zip(result.agents, result.pairwise, strict=True), 1)
+    ]
+    print_table(["", *(str(number + 1) for number in range(len(rows)))], rows)
+
+
+def _print_forfeits(result: "Result") -> None:
+    for agent in result.agents:
+        if agent.forfeits:
+            count = f"{agent.forfeits:,} of the {result.game} games"
+            print(f"{agent.name} forfeited {count}. The first: {agent.first_forfeit}")
+
+
+def _print_verdict(result: "Result") -> None:
+    from bee_benchmarks.arena.sequential import ERROR_RATE, MARGIN
+
+    first, second = (agent.name for agent in result.agents)
+    verdicts = {
+        "first": f"the first agent, {first}, is stronger",
+        "second": f"the second agent, {second}, is stronger",
+        "even": f"they are even, to within {0.5 - MARGIN:.0%} to {0.5 + MARGIN:.0%}",
+        "undecided": "undecided; allow more --games",
+    }
+    print(f"Sequential test, with error rates of at most {ERROR_RATE:.0%}: {verdicts[str(result.verdict)]}.")
+
+
 def _print_result(result: "Result") -> None:
-    print(f"{result.game}, {result.players} players: {result.games:,} games on {result.deals:,} deals")
-    columns = ("agent", "win rate", "95% interval", "Elo", "95% interval", "mean score", "ms a move")
-    print_table(columns, map(_cells, result.agents))
+    print(result.headline())
+    print_table(["agent", *COLUMNS], ([agent.name, *_cells(agent)] for agent in result.agents))
+    if len(result.agents) > 2:
+        _print_pairwise(result)
+    _print_forfeits(result)
+    if result.verdict:
+        _print_verdict(result)
+
+
+def _print_suite(result: "SuiteResult") -> None:
+    rows = ([match.game, match.agents[1].name, *_cells(match.agents[0])] for match in result.matches)
+    print_table(["game", "opponent", *COLUMNS], rows, left=2)
+    for match in result.matches:
+        _print_forfeits(match)
+    score, interval = _rate(result.score, result.ci_low, result.ci_high)
+    scope = "suite" if result.is_full else "part of suite"
+    print(f"{result.agent} scores {score} ({interval}) on {scope} {result.suite}")
+
+
+def _run_suite(names: list[str], games: int | None, options: dict[str, Any]) -> "SuiteResult":
+    from bee_benchmarks.arena import run_suite
+
+    require(len(names) <= 2, "the suite scores one agent: bee arena --suite [GAME] AGENT")
+    with progress_bar("Playing") as progress:
+        return run_suite(names[-1], names[0] if names[1:] else None, games, progress=progress, **options)
+
+
+def _count_players(names: list[str], players: int | None, settings: list[str] | None) -> int | None:
+    """One for each agent, unless `--players` or `--set players` says otherwise."""
+    from bee_benchmarks.arena.run import default_players
+
+    require(names[1:], "name a game and then at least one agent, as in: bee arena GAME greedy random")
+    is_set = any(fold_key(setting.partition("=")[0]) == "players" for setting in settings or ())
+    return players if is_set or players is not None else default_players(names[0], len(names) - 1)
 
 
 def command(
@@ -83,32 +150,27 @@ def command(
     replays: Replays = False,
     move_timeout: MoveTimeout = 60,
     until_decided: UntilDecided = False,
+    suite: Suite = False,
     settings: Settings = None,
     components: ComponentsFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Play agents against each other, every deal from every seat."""
-    from bee_benchmarks.arena.run import default_players, run_arena
+    from bee_benchmarks.arena import run_arena
 
-    name, *agents = names
-    require(agents, "name a game and then at least one agent, as in: bee arena GAME greedy random")
-    if players is None and all(
-        fold_key(setting.partition("=")[0]) != "players" for setting in settings or ()
-    ):
-        players = default_players(name, len(agents))
-    game = load_game(name, players, settings, components)
+    options: dict[str, Any] = {"workers": workers, "ray": ray, "out": out}
+    options |= {"replays": replays, "move_timeout": move_timeout}
+    if suite:
+        require(
+            players is None and not (seed or settings or components or until_decided),
+            "the suite is fixed, so it takes no --players, --seed, --set, --components or --until-decided",
+        )
+        scored = _run_suite(names, games, options)
+        print_json(scored.to_dict()) if as_json else _print_suite(scored)
+        return
+    game = load_game(names[0], _count_players(names, players, settings), settings, components)
     with progress_bar("Playing") as progress:
         result = run_arena(
-            *(game, agents, games, seed),
-            workers=workers,
-            ray=ray,
-            out=out,
-            replays=replays,
-            move_timeout=move_timeout,
-            until_decided=until_decided,
-            progress=progress,
+            game, names[1:], games, seed, until_decided=until_decided, progress=progress, **options
         )
-    if as_json:
-        print_json(result.to_dict())
-    else:
-        _print_result(result)
+    print_json(result.to_dict()) if as_json else _print_result(result)

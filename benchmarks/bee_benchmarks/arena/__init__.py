@@ -1,8 +1,19 @@
 """Tournaments between agents, with intervals, ratings and results on disk. See docs/arena.md."""
 
+from bee_benchmarks.arena.folder import claim_folder
 from bee_benchmarks.arena.intervals import rate_interval
 from bee_benchmarks.arena.policy import Policy
 from bee_benchmarks.arena.result import Result, Standing
 from bee_benchmarks.arena.run import run_arena
+from bee_benchmarks.arena.suite import SuiteResult, run_suite
 
-__all__ = ["Policy", "Result", "Standing", "rate_interval", "run_arena"]
+__all__ = [
+    "Policy",
+    "Result",
+    "Standing",
+    "SuiteResult",
+    "claim_folder",
+    "rate_interval",
+    "run_arena",
+    "run_suite",
+]

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
@@ -22,12 +22,17 @@ class Entrant:
     files: tuple[Path, ...] = ()  # what its play depends on
     sha256: str | None = None  # of those files
 
+    @property
+    def settings(self) -> str | None:
+        """An installed agent's name with its settings, whatever it was entered as."""
+        return self.source if isinstance(self.source, str) and not self.files else None
+
     def check_files(self) -> None:
         found = all(file.is_file() for file in self.files) and _digest(self.files) == self.sha256
         require(found, f"{self.name} has changed during the run, or is not the same on every worker")
 
     def describe(self) -> dict[str, Any]:
-        return {"name": self.name, "sha256": self.sha256}
+        return {"name": self.name, "settings": self.settings, "sha256": self.sha256}
 
 
 def _digest(files: tuple[Path, ...]) -> str | None:
@@ -61,4 +66,4 @@ def enter(agent: AgentLike, name: str | None = None) -> Entrant:
     else:
         is_trusted = hasattr(make_agent(agent), "act_batch") and _is_trusted(type(agent).__module__)
         found = Entrant(type(agent).__name__, agent, is_trusted)
-    return found if name is None else Entrant(**vars(found) | {"name": name})
+    return found if name is None else replace(found, name=name)

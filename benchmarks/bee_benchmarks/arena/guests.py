@@ -41,10 +41,14 @@ class Host:
             is_refusal = method == "start" and isinstance(error, BadInputError)
             raise ForfeitError(str(error) if is_refusal else _explain(error)) from None
 
-    def _build(self, number: int, seed: int) -> Any:
+    def _seed_globals(self, seed: int) -> None:
+        """So that an agent which draws from them repeats. Those of the caller's process are left alone."""
         if self._is_isolated:
             random.seed(seed)
             np.random.seed(seed % 2**32)
+
+    def _build(self, number: int, seed: int) -> Any:
+        self._seed_globals(seed)
         if isinstance(self._source, str):
             return make_agent(self._source, seed)
         return copy.deepcopy(self._source) if number or self._is_isolated else self._source
@@ -63,9 +67,7 @@ class Host:
             self._agents[number] = self._build(number, seed)
 
     def reset(self, number: int, seat: int, seed: int) -> None:
-        if self._is_isolated:
-            random.seed(seed)
-            np.random.seed(seed % 2**32)
+        self._seed_globals(seed)
         if hasattr(self._agents[number], "reset"):
             self._agents[number].reset(self._game, seat, seed)
 
@@ -100,7 +102,7 @@ def reason_for(error: ForfeitError) -> str:
 
 
 class Guest:
-    """An agent from a file, or any under a move timeout, lives in its own process, which is replaced if lost."""
+    """A named agent, or any under a move timeout, lives in its own process, which is replaced if lost."""
 
     def __init__(self, game: Game, entrant: Entrant, move_timeout: float | None) -> None:
         self._entrant, self._move_timeout = entrant, move_timeout
@@ -111,7 +113,7 @@ class Guest:
         self.seconds = 0.0
         try:
             self.is_policy: bool = self._start()
-        except (ForfeitError, ChildLostError) as error:
+        except Exception as error:
             self.close()
             raise BadInputError(f"cannot enter {entrant.name}: {error}") from None
 

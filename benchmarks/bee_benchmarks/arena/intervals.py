@@ -11,7 +11,7 @@ from bee_envs.engine import Array
 
 LEVEL = 0.95
 Z = statistics.NormalDist().inv_cdf((1 + LEVEL) / 2)
-#: The squared deviations of one imagined deal won outright and one lost. They keep a width where none is seen.
+#: The squared deviations of two imagined deals, one won and one lost. They keep a width where none is seen.
 IMAGINED_SPREAD = 0.5
 
 

@@ -1,6 +1,6 @@
 """`Plan`: who sits where in every game of a tournament, and on which deal.
 
-A *rotation* is one line-up playing one deal once from each seat. In solo it is every entrant playing the deal.
+A *rotation* is one line-up playing one deal once from each seat. In solo it is each entrant playing the deal.
 Games are numbered by deal, then by line-up, then by turn of the rotation.
 """
 
@@ -10,6 +10,7 @@ import math
 import numbers
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,13 +38,15 @@ class Plan:
     entrants: Sequence[Entrant]
     least_games: int
     seed: int
-    purpose: Purpose = Purpose.EVALUATION
     move_timeout: float | None = None
     recorded: int = 0  # the moves of this many games are kept, for replays
+    until_decided: bool = False
+    purpose: Purpose = Purpose.EVALUATION
 
     def __post_init__(self) -> None:
         check_integer("the number of agents", len(self.entrants), 1, MAX_ENTRANTS)
         check_integer("the number of games", self.least_games, 1, MAX_GAMES)
+        require(len(self.entrants) == 2 or not self.until_decided, "--until-decided needs exactly two agents")
         lineups = math.comb(len(self.entrants), self.game.num_players)
         require(
             lineups <= MAX_LINEUPS, f"these agents make {lineups:,} line-ups; the limit is {MAX_LINEUPS:,}"
@@ -82,6 +85,19 @@ class Plan:
         """The total, rounded up so that every line-up plays every deal from every seat."""
         return -(-int(self.least_games) // self.deal_games) * self.deal_games
 
+    def describe(self) -> dict[str, Any]:
+        """All that decides the rows, for a manifest."""
+        return {
+            **self.game.settings(),
+            "agents": [entrant.describe() for entrant in self.entrants],
+            "games": self.games,
+            "seed": self.seed,
+            "purpose": self.purpose.name.lower(),
+            "move_timeout": self.move_timeout and float(self.move_timeout),
+            "until_decided": bool(self.until_decided),
+            "replays": min(self.recorded, self.games),
+        }
+
     def seating(self, games: Array) -> Array:
         """The entrant in each seat of each of these games."""
         rotations, turns = np.divmod(games[:, None], self.rotation_games)
@@ -95,5 +111,5 @@ class Plan:
         return seeds.view(np.uint64)
 
     def agent_seed(self, entrant: int, turn: int) -> int:
-        """Each entrant has a seed of its own for each turn of a rotation, so no two games share their luck."""
+        """One seed for each entrant and each turn of a rotation, so that their choices are independent."""
         return derive_seed(derive_seed(self.seed, Purpose.AGENT, self.purpose), Purpose.AGENT, entrant, turn)

@@ -54,7 +54,7 @@ class TrustedPlayer:
 
 
 class GuestPlayer:
-    """A user's agent. The seeds of what it is given come from the game's number, never from the deal's seed."""
+    """A user's agent. Its seeds and resamples follow from the game's number, never from the deal's seed."""
 
     def __init__(self, plan: Plan, entrant: int, guest: Guest) -> None:
         self._entrant, self._guest, self._seed = entrant, guest, plan.agent_seed(entrant, 0)
@@ -93,7 +93,7 @@ class GuestPlayer:
         return self._guest.ask(Host.act, self._seats.index(state.player), view.records.tobytes())
 
     def _ask_together(self, sitting: Sitting, slots: list[int]) -> dict[int, Array]:
-        """A policy's answers by slot. If it fails there are none, and asking singly finds the games at fault."""
+        """A policy's answers by slot; none if it fails, since asking singly then finds the games at fault."""
         batch = sitting.batch
         observations = batch.observe(batch.players, slots)[slots]
         try:

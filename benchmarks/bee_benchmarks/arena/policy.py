@@ -1,6 +1,7 @@
 """`Policy`: an agent that is a plain function of observations and masks."""
 
 import abc
+import functools
 
 import numpy as np
 
@@ -14,9 +15,13 @@ class Policy(abc.ABC):
     def choose(self, observations: Array, masks: Array) -> Array:
         """For each row, an integer action, or a row of probabilities that the caller draws from."""
 
+    @functools.cached_property
+    def _generator(self) -> np.random.Generator:
+        return np.random.default_rng(0)
+
     def act(self, state: State) -> int:
-        answer = np.asarray(self.choose(state.observe()[None], state.action_mask()[None]))
-        return draw(answer[0], state.action_mask(), np.random.random()) if answer.ndim == 2 else answer[0]
+        answer = np.asarray(self.choose(state.observe()[None], state.action_mask()[None]))[0]
+        return draw(answer, state.action_mask(), self._generator.random()) if answer.ndim else answer.item()
 
 
 def draw(weights: Array, mask: Array, chance: float) -> int:

@@ -1,7 +1,7 @@
 """Bradley–Terry ratings on the Elo scale, with intervals from resampling whole deals.
 
-A game of more than two counts as its pairs, which estimates the Plackett–Luce strengths of the finishing order.
-The fit is our own because it must take fractional counts, and solve a thousand resamples at once.
+A game of more than two counts as its pairs, which estimates the Plackett–Luce strengths behind the finishing
+order. The fit is our own because it must take fractional counts, and solve a thousand resamples at once.
 """
 
 import math
@@ -39,7 +39,7 @@ def fit_strengths(ahead: Array, start: Array | float = 0.0) -> Array:
 def rate(ahead: Array, deals: int, anchor: int, seed: int = 0) -> tuple[Array, Array, Array]:
     """Ratings with `anchor` at 0, and their intervals' ends. `ahead[g]` is the table of one group of deals.
 
-    This is the Bayesian bootstrap: each resample gives every group, and every entrant's prior, a random weight.
+    This is the Bayesian bootstrap: a resample gives each group, and each entrant's prior, a random weight.
     """
     groups, count, _ = ahead.shape
     total = ahead.sum(axis=0)

@@ -48,6 +48,11 @@ class Result:
     pairwise: list[list[float | None]]  # how often the row's agent finished ahead of the column's
     verdict: str | None  # of the sequential test: "first", "second", "even" or "undecided"
 
+    def headline(self) -> str:
+        counts = {"player": self.players, "game": self.games, "deal": self.deals}
+        players, games, deals = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return f"{self.game}, {players}: {games} on {deals}"
+
     def to_dict(self) -> dict[str, Any]:
         """What `bee arena --json` prints."""
         test = {"error_rate": sequential.ERROR_RATE, "margin": sequential.MARGIN} if self.verdict else None
@@ -67,32 +72,31 @@ def _find_anchor(names: list[str]) -> int:
 def _standings(tally: Tally, anchor: int) -> list[Standing]:
     plan, deals = tally.plan, tally.deals
     seats, wins, scores = (sums[:deals].T for sums in (tally.seats, tally.wins, tally.scores))
-    # One that fills k seats wins 1/k for each seat at best, so its interval is found for each game, then divided.
+    # An agent that fills k seats wins at most 1/k a seat, so its interval is found by game, then divided.
     filled = np.maximum(np.bincount(plan.lineups[0], minlength=len(seats)), 1)
     win_rates = np.array(rate_interval(wins, seats / filled[:, None], deals)) / filled
     mean_scores = np.array(mean_interval(scores, seats))
     ratings = np.array(rate(tally.ahead[:deals], deals, anchor))
-    return [
-        Standing(
-            entrant.name,
-            int(seats[number].sum()),
-            *win_rates[:, number].tolist(),
-            *map(_number, mean_scores[:, number]),
-            *ratings[:, number].tolist(),
+    figures = np.concatenate([win_rates, mean_scores, ratings]).T
+    standings = []
+    for number, entrant in enumerate(plan.entrants):
+        seconds, moves = tally.clock[number].tolist()
+        values: list[Any] = [entrant.name, int(seats[number].sum()), *map(_number, figures[number])]
+        values += [
             1000 * seconds / moves if moves else None,
             int(tally.forfeits[number]),
             tally.first_forfeits.get(number),
-        )
-        for number, (entrant, (seconds, moves)) in enumerate(
-            zip(plan.entrants, tally.clock.tolist(), strict=True)
-        )
-    ]
+        ]
+        standings.append(Standing(*values))
+    return standings
 
 
-def summarise(tally: Tally, verdict: str | None = None) -> Result:
+def summarise(tally: Tally) -> Result:
     plan, ahead = tally.plan, tally.ahead.sum(axis=0)
     anchor = _find_anchor([entrant.name for entrant in plan.entrants])
     with np.errstate(invalid="ignore"):  # nobody meets itself
         pairwise = [list(map(_number, row)) for row in ahead / (ahead + ahead.T)]
     setting = plan.game.id, plan.game.num_players, plan.seed, tally.games, tally.deals
-    return Result(*setting, _standings(tally, anchor), anchor, pairwise, verdict)
+    return Result(
+        *setting, _standings(tally, anchor), anchor, pairwise, tally.test.verdict if tally.test else None
+    )

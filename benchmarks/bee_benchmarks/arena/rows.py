@@ -77,7 +77,7 @@ def to_csv(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> bytes:
 
 
 def from_csv(plan: Plan, first: int, lines: Sequence[bytes]) -> tuple[Array, dict[int, str]]:
-    """The rows and the forfeits' reasons of game `first` and on. Raises ValueError if they are not the plan's."""
+    """The rows from game `first` on, and their reasons. Raises ValueError if they are not the plan's."""
     rows = new_rows(plan, range(first, first + len(lines)))
     cells = dict(zip(columns(plan), zip(*csv.reader(map(bytes.decode, lines)), strict=True), strict=True))
     for seat in range(plan.game.num_players):
@@ -89,6 +89,8 @@ def from_csv(plan: Plan, first: int, lines: Sequence[bytes]) -> tuple[Array, dic
         rows["forfeit"] < 0, [endings.get(name, 0) for name in cells["ending"]], FORFEIT
     )
     reasons = {game: reason for game, reason in enumerate(cells["forfeit_reason"], first) if reason}
-    if to_csv(plan, rows, reasons) != b"".join(lines):
+    is_sound = np.isfinite(rows["scores"]).all() and np.all((rows["wins"] >= 0) & (rows["wins"] <= 1))
+    is_sound &= rows["forfeit"].max() < plan.game.num_players and first + len(rows) <= plan.games
+    if not is_sound or to_csv(plan, rows, reasons) != b"".join(lines):
         raise ValueError("the rows are not those of this run")
     return rows, reasons

@@ -1,16 +1,16 @@
 """`run_arena`: plays a tournament to its end."""
 
 import contextlib
-import os
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.arena.folder import FolderName
 from bee_benchmarks.arena.plan import MAX_GAMES, Plan
 from bee_benchmarks.arena.result import Result, summarise
-from bee_benchmarks.arena.sequential import SequentialTest
+from bee_benchmarks.arena.store import open_store
 from bee_benchmarks.arena.table import BATCH_SIZE, Played, Table
-from bee_benchmarks.arena.tally import Tally, first_agent_scores
+from bee_benchmarks.arena.tally import Tally
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import Game, require
 from bee_envs.engine.agents import AgentLike
@@ -18,7 +18,6 @@ from bee_envs.engine.registry import find_spec
 from bee_envs.engine.seeds import check_seed
 
 Progress = Callable[[int, int], None]
-Folder = str | os.PathLike[str]
 
 DEFAULT_GAMES = 200
 #: Enough for the sequential test to reach a verdict nearly always.
@@ -45,9 +44,47 @@ def play(
 
     with contextlib.closing(spread(table, stretches(), workers, ray)) as results:
         for played in results:
-            growth = min(TASK_SECONDS / max(played.seconds, 1e-6), 8)
+            growth = min(TASK_SECONDS / max(played.seconds, 1e-6), 16)
             rotations = min(max(int(growth * len(played.rows) / plan.rotation_games), 1), MAX_TASK_ROTATIONS)
             yield played
+
+
+def run_plan(
+    plan: Plan, workers: int | None, ray: str | None, out: FolderName | None, progress: Progress | None = None
+) -> Result:
+    """Play whatever `out` does not already hold."""
+    check_workers(workers, ray)
+    tally, report = Tally(plan), progress or (lambda done, total: None)
+    with contextlib.ExitStack() as stack:
+        table = stack.enter_context(contextlib.closing(Table(plan)))
+        table.seat_players()  # before a folder is made, so that a mistake leaves nothing behind
+        store = None if out is None else stack.enter_context(open_store(out, plan))
+        if store:
+            tally.clock += store.read_clock()
+            for played in store.read_rows():
+                tally.add(played)
+        report(tally.games, plan.games)
+        stretches = stack.enter_context(contextlib.closing(play(table, tally.games, workers, ray)))
+        while not tally.is_complete:
+            played = tally.add(next(stretches))
+            if store:
+                store.add(played, tally.clock)
+            report(tally.games, plan.games)
+        result = summarise(tally)
+        if store:
+            store.finish(result)
+        return result
+
+
+def default_players(game: str, agents: int) -> int:
+    """One seat for each agent, or the nearest number that the game allows."""
+    allowed = find_spec(game).players
+    return min(max(agents, allowed[0]), allowed[-1])
+
+
+def count_replays(out: FolderName | None, replays: bool) -> int:
+    require(out is not None or not replays, "replays need a folder to go in: give --out")
+    return 0 if out is None else MAX_GAMES if replays else FIRST_REPLAYS
 
 
 def _enter_all(agents: Sequence[AgentLike] | Mapping[str, AgentLike]) -> list[Entrant]:
@@ -65,7 +102,7 @@ def run_arena(
     *,
     workers: int | None = 1,
     ray: str | None = None,
-    out: Folder | None = None,
+    out: FolderName | None = None,
     replays: bool = False,
     move_timeout: float | None = None,
     until_decided: bool = False,
@@ -76,46 +113,10 @@ def run_arena(
     `agents` holds names or objects; a dict gives them other names. `workers=None` uses every core.
     `progress(done, total)` is called as games finish. The rest is as in `bee arena`.
     """
-    entrants = _enter_all(agents)
-    require(out is not None or not replays, "replays need a folder to go in: give --out")
-    require(len(entrants) == 2 or not until_decided, "--until-decided needs exactly two agents")
+    entrants, recorded = _enter_all(agents), count_replays(out, replays)
     if not isinstance(game, Game):
         game = bee_envs.load(game, players=default_players(game, len(entrants)))
     if games is None:
         games = DEFAULT_GAMES_UNTIL_DECIDED if until_decided else DEFAULT_GAMES
-    recorded = 0 if out is None else MAX_GAMES if replays else FIRST_REPLAYS
-    plan = Plan(game, entrants, games, check_seed(seed), move_timeout=move_timeout, recorded=recorded)
-    return run_plan(plan, workers, ray, out, until_decided, progress)
-
-
-def default_players(game: str, agents: int) -> int:
-    """One seat for each agent, or the nearest number that the game allows."""
-    allowed = find_spec(game).players
-    return min(max(agents, allowed[0]), allowed[-1])
-
-
-def run_plan(
-    plan: Plan,
-    workers: int | None,
-    ray: str | None,
-    out: Folder | None,
-    until_decided: bool = False,
-    progress: Progress | None = None,
-) -> Result:
-    check_workers(workers, ray)
-    tally, test = Tally(plan), SequentialTest()
-    with contextlib.ExitStack() as stack:
-        table = stack.enter_context(contextlib.closing(Table(plan)))
-        table.seat_players()  # before a folder is made, so that a mistake leaves nothing behind
-        for played in stack.enter_context(contextlib.closing(play(table, 0, workers, ray))):
-            if until_decided:
-                played.rows = played.rows[
-                    : test.take(first_agent_scores(plan, played.rows)) * plan.deal_games
-                ]
-            tally.add(played.rows, played.reasons)
-            tally.clock += played.clock
-            if progress:
-                progress(tally.games, plan.games)
-            if test.verdict != "undecided":
-                break
-        return summarise(tally, test.verdict if until_decided else None)
+    plan = Plan(game, entrants, games, check_seed(seed), move_timeout, recorded, until_decided)
+    return run_plan(plan, workers, ray, out, progress)

@@ -1,7 +1,7 @@
 """A test between two agents that may be looked at after every deal.
 
-It bets against each claim, deal by deal, with a mix of stakes. If a claim is true, the chance that the capital
-ever grows twentyfold is at most 1 in 20 (Ville's inequality), however the results are distributed.
+It bets against each claim, deal by deal, with a mix of stakes. If a claim is true, the chance that the
+capital ever grows k-fold is at most 1/k (Ville's inequality), however the results are distributed.
 """
 
 import numpy as np
@@ -22,6 +22,10 @@ class SequentialTest:
     def __init__(self) -> None:
         self.verdict = VERDICTS[0]
         self._log_capital = np.zeros((4, len(STAKES)))
+
+    @property
+    def is_decided(self) -> bool:
+        return self.verdict != VERDICTS[0]
 
     def take(self, scores: Array) -> int:
         """Read the first agent's score, from 0 to 1, on further deals. Returns how many it needed."""

@@ -1,7 +1,7 @@
 """A function that runs in a process of its own, which may hang or die without harm to ours.
 
-Unlike `multiprocessing`, this never runs the user's script again, so scripts need no `__main__` guard. What the
-child prints goes to standard error, and the child ends when its parent does.
+Unlike `multiprocessing`, this never runs the user's script again, so scripts need no `__main__` guard. What
+the child prints goes to standard error, and the child ends when its parent does.
 """
 
 import contextlib
@@ -60,7 +60,12 @@ def _listen(pipe: IO[bytes], at_end: Callable[[Messages], object]) -> Messages:
     return messages
 
 
-def _end(process: "subprocess.Popen[bytes]") -> None:
+def _end(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    if os.getpid() != owner:  # a fork of the parent is exiting
+        return
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)  # with any processes that it started
     process.kill()
     process.wait()
     with contextlib.suppress(OSError):
@@ -83,7 +88,7 @@ class Child:
         self._requests = self._process.stdin
         self._replies = _listen(self._process.stdout, lambda messages: messages.put(None))
         self._unsent = [function]
-        self.close = weakref.finalize(self, _end, self._process)
+        self.close = weakref.finalize(self, _end, self._process, os.getpid())
 
     def call(self, *arguments: Any, timeout: float | None = None) -> Any:
         """The function's result, or its exception. After `ChildLostError` the child is of no more use."""

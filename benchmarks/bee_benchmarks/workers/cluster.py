@@ -61,7 +61,7 @@ def ray_pool(function: bytes, address: str) -> Iterator[tuple[Submit, Callable[[
             _connect(ray, address)
             stack.callback(ray.shutdown)
         remote, stored = ray.remote(max_retries=RETRIES)(_run), ray.put(function)
-        running = set()
+        running: set[Any] = set()
 
         def result(reference: Any) -> Any:
             try:

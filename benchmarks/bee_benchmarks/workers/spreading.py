@@ -44,8 +44,8 @@ def spread(
     `workers=1` runs in this process, and more run in that many others. None starts here, and moves to every
     core once the job has proved long enough. `ray` is a cluster's address.
 
-    Each worker gets one copy of `function` and keeps it, so it may cache. A task whose worker dies is run again.
-    Tasks are drawn only a few ahead, so there may be no end of them. Closing the generator ends the workers.
+    Each worker gets one copy of `function` and keeps it, so it may cache. A task whose worker dies is run
+    again. Tasks are drawn only a few ahead, so they may be endless. Closing the generator ends the workers.
     """
     cores, remaining = check_workers(workers, ray), iter(tasks)
     if ray is None and (workers is None or cores == 1):

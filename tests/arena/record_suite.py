@@ -1,0 +1,70 @@
+"""Pins the suite to today's games and agents: `python -m tests.arena.record_suite VERSION`.
+
+It writes the opponents' settings into suite.toml, and one game of each into suite_moves.json. A released
+version is never recorded again: give the next number.
+"""
+
+import contextlib
+import dataclasses
+import hashlib
+import json
+import sys
+from pathlib import Path
+
+import bee_envs
+from bee_benchmarks.arena.entrants import enter
+from bee_benchmarks.arena.suite import SUITE_FILE, plan_matches, read_suite
+from bee_benchmarks.arena.table import Table
+from bee_envs.engine.files import write_json, write_text
+
+MOVES_FILE = Path(__file__).with_name("suite_moves.json")
+
+
+def pin_ladder(game):
+    """Each opponent with every setting spelt out. A new rung goes last, so the others keep their deals."""
+    hints = dataclasses.asdict(game.spec.search)
+    return {
+        "random": "random",
+        "greedy": f"greedy:beam={hints['beam']}",
+        "mcts": "mcts:estimate=true," + ",".join(f"{key}={value}" for key, value in hints.items()),
+    }
+
+
+def pin_suite(version):
+    """The text of suite.toml, with its version and its ladders replaced."""
+    heading = SUITE_FILE.read_text().partition("\n[ladders.")[0]
+    text = heading.replace(f"\nversion = {read_suite()['version']}\n", f"\nversion = {version}\n")
+    for name in read_suite()["ladders"]:
+        game = bee_envs.load(name)
+        text += f"\n[ladders.{game.id}]\n"
+        text += "".join(f'{label} = "{opponent}"\n' for label, opponent in pin_ladder(game).items())
+    return text
+
+
+def record_game(name):
+    """A digest of the game's settings, and each opponent's settings and first game against `random`."""
+    recording = {}
+    for plan in plan_matches(read_suite(), enter("random"), name):
+        with contextlib.closing(Table(dataclasses.replace(plan, recorded=1))) as table:
+            played = table(range(1))
+        recording["settings"] = hashlib.sha256(
+            json.dumps(plan.game.settings(), sort_keys=True).encode()
+        ).hexdigest()
+        recording[plan.entrants[1].name] = {
+            "agent": plan.entrants[1].source,
+            "deal": int(played.rows["seed"][0]),
+            "moves": " ".join(map(str, played.actions[0])),
+        }
+    return recording
+
+
+def fixed_values():
+    return {key: value for key, value in read_suite().items() if key != "ladders"}
+
+
+if __name__ == "__main__":
+    write_text(SUITE_FILE, pin_suite(int(sys.argv[1])))
+    write_json(
+        MOVES_FILE,
+        fixed_values() | {"ladders": {name: record_game(name) for name in read_suite()["ladders"]}},
+    )
