@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bee_envs.engine import kernels
-from bee_envs.engine.errors import BadInputError, IllegalActionError, brief, require
+from bee_envs.engine.errors import BadInputError, IllegalActionError, brief
 from bee_envs.engine.native import signed
 from bee_envs.engine.records import Array, dtype_of, new_records
 from bee_envs.engine.seeds import Purpose, check_integer, check_seed
@@ -85,10 +85,10 @@ class Batch:
         if chosen.dtype == np.bool_ and chosen.shape == (self.size,):
             return np.array(chosen)
         numbers = chosen.ndim == 1 and (chosen.dtype.kind in "iu" or chosen.size == 0)
-        require(
-            numbers and np.all((chosen >= 0) & (chosen < self.size)),
-            f"where must be {self.size} bools, or slot numbers below {self.size}, not {brief(where)}",
-        )
+        if not (numbers and np.all((chosen >= 0) & (chosen < self.size))):
+            raise BadInputError(
+                f"where must be {self.size} bools, or slot numbers below that, not {brief(where)}"
+            )
         selected = np.zeros(self.size, np.bool_)
         selected[chosen.astype(np.int64)] = True
         return selected
@@ -166,10 +166,11 @@ class Batch:
         """Fresh observations for one seat, or for one seat a slot. Rows that `where` leaves out are zero."""
         given = np.asarray(seats)
         valid = given.dtype.kind in "iu" and given.shape in ((), (self.size,))
-        require(
-            valid and given.min() >= 0 and given.max() < self.game.num_players,
-            f"seats must be a seat below {self.game.num_players}, or one for each slot, not {brief(seats)}",
-        )
+        if not (valid and given.min() >= 0 and given.max() < self.game.num_players):
+            limit = self.game.num_players
+            raise BadInputError(
+                f"seats must be a seat below {limit}, or one for each slot, not {brief(seats)}"
+            )
         observations = np.zeros((self.size, self.game.observation_size), np.float32)
         self._write_observations(np.full(self.size, given, np.int64), self.select(where), observations)
         return observations

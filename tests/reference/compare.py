@@ -13,7 +13,8 @@ from pathlib import Path
 
 import bee_envs
 
-ENGINE_ONLY = ("game", "version", "turn")
+#: Keys that no rule depends on. What players remember serves only `resample`.
+ENGINE_ONLY = ("game", "version", "turn", "memory")
 
 
 def reference_for(name):

@@ -21,18 +21,18 @@ from bee_envs.games.queenz.state import (
 from bee_envs.games.queenz.tableau import bees_on, colour_of, newest_field
 from bee_envs.placement.groups import adjacent_pieces, connected_pieces
 
-# The weights were chosen by matches between `greedy` players that differed in one of them.
+# The weights were tuned together, by two-player matches between `greedy` players with nudged weights.
 #: The share of later fields that enlarge a colour's largest area, and so score it again.
 RESCORING = 0.5
-#: What an orchid in the supply is worth beyond that, and how much more for each one like it.
-ORCHID = 0.9
-LIKENESS = 0.12
+#: What an orchid in the supply is worth beyond that, less a little for each of its colour already planted.
+ORCHID = 1.14
+GLUT = 0.11
 #: A bee in the supply, a bee on a field for each hive still to place, and such a hive.
-HELD_BEE = 0.9
-PLANTED_BEE = 0.2
-SPARE_HIVE = 3.5
+HELD_BEE = 1.14
+PLANTED_BEE = 0.1
+SPARE_HIVE = 2.54
 #: The share of the next diversity token that each number of pots is worth.
-POT_PROGRESS = np.array([0.0, 0.03, 0.1, 0.25, 0.5, 1.0])
+POT_PROGRESS = np.array([0.0, 0.1, 0.22, 0.4, 0.63, 1.0])
 #: A black orchid's unseen tokens, and the most that a queen's swap is likely to add.
 BLACK_ORCHID = 5.0
 QUEEN_SWAP = 4.0
@@ -72,7 +72,7 @@ def held_value(seat: Seat, orchid: int, fields: int) -> float:
     if fields == 0:
         return 0.0
     likes = min(count_bits(seat.coloured[colour_of(orchid)]), 6)
-    return ORCHID + RESCORING * (fields - 1) + LIKENESS * likes + HELD_BEE * bees_on(orchid)
+    return ORCHID + RESCORING * (fields - 1) - GLUT * likes + HELD_BEE * bees_on(orchid)
 
 
 @inline
