@@ -2,7 +2,7 @@
 
 from bee_envs.engine import Array, below, bit, inline, jit, seat_after, shuffle
 from bee_envs.games.petrichor.actions import MAX_FACE, WEATHERS
-from bee_envs.games.petrichor.state import FIRST, Cards, PetrichorRules, PetrichorState
+from bee_envs.games.petrichor.state import FIRST, Cards, Hand, PetrichorRules, PetrichorState
 
 
 @inline
@@ -11,7 +11,7 @@ def current_cards(state: PetrichorState) -> Cards:
 
 
 @inline
-def hand_of(state: PetrichorState, seat: int) -> Array:
+def hand_of(state: PetrichorState, seat: int) -> Hand:
     return current_cards(state).hands[seat]
 
 
@@ -34,8 +34,8 @@ def fewest_matching(cost: int, cards: int) -> int:
 @inline
 def discard(state: PetrichorState, weather: int, count: int) -> None:
     cards = current_cards(state)
-    cards.hands[state.actor, weather] -= count
-    cards.spent[state.actor, weather] += count
+    cards.hands[state.actor].held[weather] -= count
+    cards.hands[state.actor].spent[weather] += count
     cards.discards[weather] += count
 
 
@@ -62,7 +62,7 @@ def shuffle_deck(state: PetrichorState, rules: PetrichorRules, stream: int) -> N
     for weather in range(WEATHERS):
         copies = rules.copies[weather] - cards.discards[weather]
         for seat in range(rules.players):
-            copies -= cards.hands[seat, weather]
+            copies -= cards.hands[seat].held[weather]
         height = stack(state.deck, height, weather, copies)
     state.deck_count = height
     shuffle(state.streams, stream, state.deck, height)
@@ -90,7 +90,7 @@ def deal_cards(state: PetrichorState, rules: PetrichorRules, stream: int) -> Non
     shuffle_deck(state, rules, stream)
     dealt = 0
     for place in range(rules.players):
-        hand = hand_of(state, seat_after(rules, state.first_player, place))
+        hand = hand_of(state, seat_after(rules, state.first_player, place)).held
         for _ in range(min(rules.deal if place else rules.first_deal, state.deck_count - dealt)):
             hand[state.deck[dealt]] += 1
             dealt += 1

@@ -62,7 +62,9 @@ AUTOMATIC_PHASES = sum(1 << phase for phase in (SOURCE, PICK_COLOUR, TARGET, BEE
 def is_automatic(state: PetrichorState, rules: PetrichorRules) -> bool:
     """Never where cards are chosen: to skip the question would tell the others what the hand holds."""
     if state.phase == MENU:
-        return state.part > SECOND or (state.part == SECOND and not count_cards(hand_of(state, state.actor)))
+        return state.part > SECOND or (
+            state.part == SECOND and not count_cards(hand_of(state, state.actor).held)
+        )
     return has_bit(AUTOMATIC_PHASES, state.phase) and not (state.phase == SOURCE and state.effect == SHIFT)
 
 
@@ -102,7 +104,7 @@ def types_with(hand: Array, least: int) -> int:
 
 @inline
 def menu(state: PetrichorState, rules: PetrichorRules) -> int:
-    own, hand = state.colours[state.actor], hand_of(state, state.actor)
+    own, hand = state.colours[state.actor], hand_of(state, state.actor).held
     cards, can_step = count_cards(hand), bee_steps(state, rules) != 0
     offers = (own.riding != 0 and not state.ant_moved) * bit(ANT)
     if state.part <= SECOND:
@@ -120,7 +122,7 @@ def menu(state: PetrichorState, rules: PetrichorRules) -> int:
 @inline
 def payments(state: PetrichorState) -> int:
     """A bit for each number of wild pairs that can pay for the action."""
-    hand, cost, ways = hand_of(state, state.actor), cost_of_action(state), 0
+    hand, cost, ways = hand_of(state, state.actor).held, cost_of_action(state), 0
     for pairs in range(cost + 1):
         ways |= (hand[state.effect] >= cost - pairs and count_cards(hand) >= cost + pairs) * bit(pairs)
     return ways
@@ -228,7 +230,7 @@ def list_actions(state: PetrichorState, rules: PetrichorRules) -> None:
     if phase == MENU:
         allow_each(state, FROST, menu(state, rules))
     elif phase in (DISCARDING, LIMIT):
-        allow_each(state, actions.CARD, types_with(hand_of(state, state.actor), 1))
+        allow_each(state, actions.CARD, types_with(hand_of(state, state.actor).held, 1))
     elif phase == PAYING:
         allow_each(state, actions.PAY, payments(state))
     elif phase == TARGET:

@@ -187,9 +187,8 @@ def loose_cells(state: PetrichorState, rules: PetrichorRules) -> int:
 @inline
 def germinate(state: PetrichorState, rules: PetrichorRules, cell: int, most: int) -> None:
     """Move pollen from the box onto a tile, up to its limit."""
-    pollen = min(
-        most, state.box_pollen, crop_at(state, rules, cell).pollen_limit - state.tiles[cell].germinated
-    )
+    room = crop_at(state, rules, cell).pollen_limit - state.tiles[cell].germinated
+    pollen = min(most, state.box_pollen, room)
     state.tiles[cell].germinated += pollen
     state.box_pollen -= pollen
 

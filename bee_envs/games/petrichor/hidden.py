@@ -50,18 +50,18 @@ def redraw(state: PetrichorState, hand: Array, pool: Array) -> None:
 
 @inline
 def draw_history(state: PetrichorState, rules: PetrichorRules, player: int) -> None:
-    """Deal the rivals the unseen cards. Then, going back, pick what each kept from what it went on to have."""
+    """Deal the rivals the unseen cards. Then, going back, pick what each kept from what it had next."""
     now, unseen, had = state.cards[state.rounds_played], scratch(WEATHERS), scratch(WEATHERS)
     for weather in range(WEATHERS):
-        unseen[weather] = rules.copies[weather] - now.discards[weather] - now.hands[player, weather]
+        unseen[weather] = rules.copies[weather] - now.discards[weather] - now.hands[player].held[weather]
     for place in range(1, rules.players):
         rival = seat_after(rules, player, place)
-        redraw(state, now.hands[rival], unseen)
+        redraw(state, now.hands[rival].held, unseen)
         for past in range(state.rounds_played - 1, -1, -1):
             later = state.cards[past + 1]
             for weather in range(WEATHERS):
-                had[weather] = later.hands[rival, weather] + later.spent[rival, weather]
-            redraw(state, state.cards[past].hands[rival], had)
+                had[weather] = later.hands[rival].held[weather] + later.hands[rival].spent[weather]
+            redraw(state, state.cards[past].hands[rival].held, had)
 
 
 @jit
@@ -73,12 +73,12 @@ def count_misfits(state: PetrichorState, rules: PetrichorRules) -> int:
         for weather in range(WEATHERS):
             excess = cards.discards[weather] - rules.copies[weather]
             for seat in range(rules.players):
-                excess += cards.hands[seat, weather]
-                kept = state.cards[index - 1].hands[seat, weather] if index else 0
-                misfits += max(0, kept - cards.hands[seat, weather] - cards.spent[seat, weather])
+                excess += cards.hands[seat].held[weather]
+                kept = state.cards[index - 1].hands[seat].held[weather] if index else 0
+                misfits += max(0, kept - cards.hands[seat].held[weather] - cards.hands[seat].spent[weather])
             misfits += max(0, excess)
     if state.phase == PAYING:
-        hand = hand_of(state, state.actor)
+        hand = hand_of(state, state.actor).held
         misfits += max(0, fewest_matching(cost_of_action(state), count_cards(hand)) - hand[state.effect])
     return misfits
 
@@ -89,7 +89,7 @@ def mend_history(state: PetrichorState, rules: PetrichorRules, player: int) -> N
     misfits = count_misfits(state, rules)
     while misfits:
         rival = seat_after(rules, player, 1 + below(state.streams, SETUP_STREAM, rules.players - 1))
-        hand = state.cards[below(state.streams, SETUP_STREAM, state.rounds_played + 1)].hands[rival]
+        hand = state.cards[below(state.streams, SETUP_STREAM, state.rounds_played + 1)].hands[rival].held
         if count_cards(hand):
             old = draw_card(state, hand)
             new = (old + 1 + below(state.streams, SETUP_STREAM, WEATHERS - 1)) % WEATHERS

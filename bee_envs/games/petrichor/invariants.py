@@ -236,7 +236,9 @@ def _check_source(state: PetrichorState) -> None:
 def _check_count(state: PetrichorState, rules: PetrichorRules) -> None:
     if state.phase == DISCARDING:
         most = 1 if state.effect in (BEE_STEP, BEE_FLIGHT) else 2 * cost_of_action(state)
-        require(state.count <= min(most, count_cards(hand_of(state, state.actor))), "too many cards are owed")
+        require(
+            state.count <= min(most, count_cards(hand_of(state, state.actor).held)), "too many cards are owed"
+        )
         return
     if choices.is_bee_move(state.effect):
         is_right = has_bit(choices.bee_actions(state, rules), 1 + state.count)
@@ -274,7 +276,9 @@ def _check_round(state: PetrichorState, rules: PetrichorRules) -> None:
             is_fresh and all(own.supply for own in to_place), "the opening has a cloud for each later seat"
         )
     if state.phase == LIMIT:
-        require(count_cards(hand_of(state, state.actor)) > rules.hand_limit, "the hand is within the limit")
+        require(
+            count_cards(hand_of(state, state.actor).held) > rules.hand_limit, "the hand is within the limit"
+        )
     if state.phase == SHORTAGE:
         is_short = 0 < state.box_pollen < count_bits(state.waiting) and not is_last_round(state, rules)
         require(is_short, "a shortage has some pollen, but not enough for the tiles waiting")

@@ -108,13 +108,13 @@ def show_cards(state: PetrichorState, rules: PetrichorRules, player: int, view: 
     for age in range(state.rounds_played + 1):
         cards = state.cards[state.rounds_played - age]
         for weather in range(WEATHERS):
-            view.hand[age, weather] = SHARE[cards.hands[player, weather]]
+            view.hand[age, weather] = SHARE[cards.hands[player].held[weather]]
             view.discards[age, weather] = SHARE[cards.discards[weather]]
         for place in range(rules.players):
             seat = colour_after(rules, player, place)
-            view.hand_sizes[age, place] = SHARE[count_cards(cards.hands[seat])]
+            view.hand_sizes[age, place] = SHARE[count_cards(cards.hands[seat].held)]
             for weather in range(WEATHERS):
-                view.spent[age, place, weather] = SHARE[cards.spent[seat, weather]]
+                view.spent[age, place, weather] = SHARE[cards.hands[seat].spent[weather]]
     if rules.players == 1:
         for card in range(len(state.solo_discards)):
             view.solo_discards[card] = SHARE[state.solo_discards[card]]

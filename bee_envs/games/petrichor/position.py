@@ -9,7 +9,7 @@ from bee_envs.games.petrichor.actions import CELL_NAMES, WEATHER_NAMES
 from bee_envs.games.petrichor.components import PetrichorConfig
 from bee_envs.games.petrichor.deal import fill_supplies, put_crop
 from bee_envs.games.petrichor.invariants import check_state, deck_of, solo_deck_of
-from bee_envs.games.petrichor.schema import Memory, PetrichorPosition, TilePosition
+from bee_envs.games.petrichor.schema import Memory, PetrichorPosition, Piles, TilePosition
 from bee_envs.games.petrichor.state import (
     CROP_NAMES,
     EFFECTS,
@@ -68,8 +68,10 @@ def _tile_to_dict(state: PetrichorState, colours: int, cell: int) -> dict[str, A
 
 def _cards_to_dict(cards: Cards, players: int, viewer: int | None) -> dict[str, Any]:
     return {
-        "kept": [_shown(_spelt_out(cards.hands[seat]), viewer in (None, seat)) for seat in range(players)],
-        "spent": [_spelt_out(cards.spent[seat]) for seat in range(players)],
+        "kept": [
+            _shown(_spelt_out(cards.hands[seat].held), viewer in (None, seat)) for seat in range(players)
+        ],
+        "spent": [_spelt_out(cards.hands[seat].spent) for seat in range(players)],
         "discards": _spelt_out(cards.discards),
     }
 
@@ -138,21 +140,17 @@ def _tile_from_dict(data: TilePosition, state: PetrichorState) -> None:
     state.box_pollen -= data.dormant + data.germinated
 
 
-def _fill_piles(counts: Array, piles: Sequence[Sequence[str]]) -> None:
-    for seat, pile in enumerate(piles):
-        counts[seat] = _counted(pile)
+def _fill_cards(cards: Cards, held: Piles, spent: Piles, discards: Sequence[str]) -> None:
+    for hand, kept, played in zip(cards.hands, held, spent, strict=False):
+        hand.held[:], hand.spent[:] = _counted(kept), _counted(played)
+    cards.discards[:] = _counted(discards)
 
 
 def _cards_from_dict(position: PetrichorPosition, state: PetrichorState, config: PetrichorConfig) -> None:
-    memory = position.memory or Memory(spent=[], rounds=[])
-    now = state.cards[state.rounds_played]
-    _fill_piles(now.hands, position.hands)
-    _fill_piles(now.spent, memory.spent)
-    now.discards[:] = _counted(position.discards)
+    memory = position.memory or Memory(spent=[[]] * config.players, rounds=[])
+    _fill_cards(state.cards[state.rounds_played], position.hands, memory.spent, position.discards)
     for past, cards in zip(memory.rounds[::-1], state.cards[: state.rounds_played][::-1], strict=False):
-        _fill_piles(cards.hands, past.kept)
-        _fill_piles(cards.spent, past.spent)
-        cards.discards[:] = _counted(past.discards)
+        _fill_cards(cards, past.kept, past.spent, past.discards)
     deck = deck_of(position, config)
     state.deck[: len(deck)], state.deck_count = list(map(WEATHER_NAMES.index, deck)), len(deck)
     if position.neutral:

@@ -219,7 +219,7 @@ def clean_up(state: PetrichorState, rules: PetrichorRules) -> None:
     state.rounds_played += 1
     for seat in range(rules.players):
         for weather in range(WEATHERS):
-            hand_of(state, seat)[weather] = kept[seat, weather]
+            hand_of(state, seat).held[weather] = kept[seat].held[weather]
     roll_dice(state, rules, DICE_STREAM)
     deal_cards(state, rules, DECK_STREAM)
     reshuffle_solo_cards(state, rules, NEUTRAL_STREAM)

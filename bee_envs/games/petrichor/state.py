@@ -90,11 +90,15 @@ class Colour(Record):
     pollen: Int8
 
 
+class Hand(Record):
+    held: Annotated[Int8s, WEATHERS]  # once the round is over, what the seat kept
+    spent: Annotated[Int8s, WEATHERS]  # its share of the discards
+
+
 class Cards(Record):
     """One round's cards, counted by type. Earlier rounds stay, because they bound what a rival can hold."""
 
-    hands: Annotated[Int8s, MAX_SEATS, WEATHERS]  # once the round is over, what each seat kept
-    spent: Annotated[Int8s, MAX_SEATS, WEATHERS]  # the discards, by the seat that made them
+    hands: Annotated[list[Hand], MAX_SEATS]
     discards: Annotated[Int8s, WEATHERS]
 
 

@@ -69,7 +69,7 @@ def begin_turn(state: PetrichorState, seat: int) -> None:
 
 @inline
 def limit_hand(state: PetrichorState, rules: PetrichorRules) -> None:
-    is_over_limit = count_cards(hand_of(state, state.actor)) > rules.hand_limit
+    is_over_limit = count_cards(hand_of(state, state.actor).held) > rules.hand_limit
     state.phase = LIMIT if state.passer != NOBODY and is_over_limit else TURN_ENDS
 
 
@@ -78,7 +78,7 @@ def stop_acting(state: PetrichorState, rules: PetrichorRules, action: int) -> No
     if action == PASS and state.passer == NOBODY:
         state.passer = state.actor
         for weather in range(WEATHERS):
-            discard(state, weather, hand_of(state, state.actor)[weather])
+            discard(state, weather, hand_of(state, state.actor).held[weather])
         if rules.players > 2:
             state.first_player = state.actor
     state.part, state.ant_moved = NOTHING, False
