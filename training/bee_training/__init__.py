@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Any
 from bee_envs.engine.errors import import_extra
 
 if TYPE_CHECKING:
+    from bee_training.trainer import train
     from bee_training.vec_env import make_vec_env
 
-__all__ = ["make_vec_env"]
+__all__ = ["make_vec_env", "train"]
 
-_MODULES = {"make_vec_env": "vec_env"}
+_MODULES = {"make_vec_env": "vec_env", "train": "trainer"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,0 +1,50 @@
+# `make demo`, `make test` and `make bench` need only Python 3.11+ and make. They set up $(VENV) themselves.
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+PIP := $(BIN)/python -m pip install --quiet
+SOURCES := pyproject.toml examples/connect_four/pyproject.toml
+
+.PHONY: demo test test-bounds test-wheel lint bench
+
+demo: $(VENV)/.with-train
+	$(BIN)/python -m bee_app.demo queenz
+
+test: $(VENV)/.with-dev
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal
+
+# Jitted code does not otherwise notice an index out of range.
+test-bounds: $(VENV)/.with-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -q -n 2 --dist worksteal \
+		tests/games tests/placement tests/engine/test_fuzz.py -k "not plain_python and not 2339"
+
+test-wheel: $(VENV)/.with-dev
+	PYTHON=$(abspath $(BIN))/python bash .ci/wheel
+
+lint: $(VENV)/.with-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/mypy examples/*.py examples/connect_four
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.with-train $(VENV)/.with-peers
+	$(BIN)/bee bench --peers --full --write docs/speed.md
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+# An installed torch is left alone. Otherwise take a CPU build, since the default one is gigabytes on Linux:
+# from pip's own sources if they have one, then from PyTorch's index, and only then whatever pip picks.
+$(VENV)/.torch: | $(BIN)/python
+	$(BIN)/python -c "import importlib.util, sys; sys.exit(not importlib.util.find_spec('torch'))" \
+		|| $(PIP) "torch==2.13.0+cpu" 2>/dev/null \
+		|| $(PIP) --retries 1 --timeout 15 --index-url https://download.pytorch.org/whl/cpu "torch>=2.8" 2>/dev/null \
+		|| $(PIP) "torch==2.13.0" \
+		|| $(PIP) "torch>=2.8"
+	touch $@
+
+$(VENV)/.with-%: $(SOURCES) $(VENV)/.torch
+	$(PIP) -e ".[$*]" -e examples/connect_four
+	touch $@

@@ -1,0 +1,100 @@
+"""Probes of our own games."""
+
+import itertools
+import subprocess
+import sys
+import time
+from typing import Any
+
+import bee_agents
+import bee_envs
+from bee_benchmarks.speed.timing import Probe, on_cores
+from bee_envs import Game
+
+BATCH = 1024
+#: Each search is this long, for us and for the peer.
+SIMULATIONS = 10_000
+#: About this many steps make one call of playouts; ten times as many on threads, which start for each call.
+PLAYOUT_STEPS = 400_000
+
+
+def playouts(game: Game, threads: int = 1, count: str = "decisions") -> Probe:
+    """Counts "decisions" (steps with a real choice) or "steps"."""
+    games = int(PLAYOUT_STEPS * (10 if threads > 1 else 1) / game.playouts(100, seed=0).steps.mean())
+    seeds = itertools.count()
+
+    def probe() -> float:
+        with on_cores(threads):
+            return float(getattr(game.playouts(games, next(seeds), threads), count).sum())
+
+    return probe
+
+
+def batch_steps(game: Game, size: int = BATCH, warm: bool = True) -> Probe:
+    """Random legal actions, checked and stepped, with every observation and mask written."""
+    batch, agent = game.batch(size, seed=0), bee_agents.make("random", 0)
+    for _ in range(int(game.playouts(100, seed=0).steps.mean()) if warm else 0):
+        batch.step(agent.act_batch(batch))  # out of the opening, where every game is alike
+
+    def probe() -> float:
+        batch.step(agent.act_batch(batch))
+        return size
+
+    return probe
+
+
+def aec_steps(env: Any) -> Probe:
+    """The loop from PettingZoo's own documentation, for our environments and for theirs."""
+    env.reset(seed=0)
+
+    def probe() -> float:
+        steps = 0
+        env.reset()
+        for agent in env.agent_iter():
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.step(None)
+            else:
+                env.step(env.action_space(agent).sample(observation["action_mask"]))
+                steps += 1
+        return steps
+
+    return probe
+
+
+def simulations(game: Game, count: int = SIMULATIONS) -> Probe:
+    """Searches from the opening, with one random rollout a simulation."""
+    agent, state = bee_agents.make(f"mcts:simulations={count},estimate=false", 0), game.new_state(0)
+
+    def probe() -> float:
+        agent.act(state)
+        return count
+
+    return probe
+
+
+def process(code: str, environment: dict[str, str] | None = None) -> Probe:
+    """Runs Python code in a new process."""
+
+    def probe() -> float:
+        subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, env=environment)
+        return 1
+
+    return probe
+
+
+def first_step_code(game: Game) -> str:
+    return (
+        f"import bee_envs; env = bee_envs.env({game.name!r}); env.reset(seed=0); "
+        "env.step(env.last()[0]['action_mask'].argmax()); env.last()"
+    )
+
+
+def seconds_of(probe: Probe) -> float:
+    started = time.perf_counter()
+    probe()
+    return time.perf_counter() - started
+
+
+def aec_probe(game: Game) -> Probe:
+    return aec_steps(bee_envs.env(game))

@@ -1,0 +1,166 @@
+"""What a speed run measures, against which peer, and what we aim for."""
+
+import importlib.util
+import itertools
+import math
+import os
+import statistics
+import tempfile
+import tracemalloc
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import bee_envs
+from bee_benchmarks.speed import ours, peers
+from bee_benchmarks.speed.duel import duel
+from bee_benchmarks.speed.placement import placement_probes
+from bee_benchmarks.speed.report import Comparison, Fact, SpeedReport
+from bee_benchmarks.speed.timing import Probe, interleave, on_cores
+from bee_envs import Game
+from bee_envs.engine.seeds import check_integer
+
+#: The one game that the peers have too, and the one whose tableaus the placement search is timed on.
+YARDSTICK, TABLEAUS = "connect_four", "queenz"
+ROUND_SECONDS = 0.15
+DUEL_GAMES = 400
+
+SPIEL, SPIEL_MCTS = "OpenSpiel C++ Connect Four", "OpenSpiel C++ MCTSBot"
+PGX_FOUR, PGX_HEX, ZOO = "Pgx Connect Four", "Pgx Hex", "PettingZoo Connect Four"
+IMPORTS, LOOPS, ONE_THREAD = (
+    "importing numba, gymnasium, pettingzoo",
+    "our jitted cell loops",
+    "our one thread",
+)
+PLAYOUTS = "Playouts, decisions/s"
+PEERS: dict[str, Callable[[], Probe]] = {
+    SPIEL: peers.open_spiel_playouts,
+    SPIEL_MCTS: peers.open_spiel_simulations,
+    PGX_FOUR: partial(peers.pgx_steps, "connect_four"),
+    PGX_HEX: partial(peers.pgx_steps, "hex"),
+    ZOO: peers.pettingzoo_steps,
+}
+
+
+class Row(NamedTuple):
+    measure: str
+    game: str
+    probe: Probe
+    peer: str
+    aim: float
+
+
+def label(game: Game) -> str:
+    return f"{game.name}, {game.num_players}p"
+
+
+def _rows(game: Game) -> Iterator[Row]:
+    name, batch, aec = label(game), f"Batch of {ours.BATCH:,}, steps/s", "AEC loop, steps/s"
+    if game.name == YARDSTICK:
+        yield Row("Playouts, moves/s", name, ours.playouts(game, count="steps"), SPIEL, 10)
+        yield Row("MCTS, simulations/s", name, ours.simulations(game), SPIEL_MCTS, 8)
+        yield Row(batch, name, ours.batch_steps(game), PGX_FOUR, 5)
+        yield Row(aec, name, ours.aec_probe(game), ZOO, 4)
+    else:
+        yield Row(PLAYOUTS, name, ours.playouts(game), SPIEL, 2)
+        yield Row(batch, name, ours.batch_steps(game), PGX_HEX, 1.5)
+        yield Row(aec, name, ours.aec_probe(game), ZOO, 3)
+        yield Row("Two threads, decisions/s", name, ours.playouts(game, threads=2), ONE_THREAD, 1.8)
+
+
+def _sizes(game: Game, decisions_a_second: float) -> Iterator[Fact]:
+    played = game.playouts(2000, seed=0)
+    games = decisions_a_second / played.decisions.mean()
+    yield Fact("turns/s", label(game), games * played.turns.mean())
+    yield Fact("games/s", label(game), games)
+    yield Fact("bytes a state", label(game), game.state_dtype.itemsize)
+
+
+def _cold_compile(game: Game) -> Fact:
+    with tempfile.TemporaryDirectory() as cache:
+        probe = ours.process(ours.first_step_code(game), os.environ | {"NUMBA_CACHE_DIR": cache})
+        return Fact("cold start", game.name, ours.seconds_of(probe), " s")
+
+
+def _cost(make: Callable[[], Probe]) -> tuple[float, int]:
+    """Seconds for one call of a probe, and the bytes that it holds."""
+    tracemalloc.start()
+    probe = make()
+    probe()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return statistics.median(ours.seconds_of(probe) for _ in range(5)), held
+
+
+def _growth(game: Game) -> Iterator[Fact]:
+    """How time and memory grow. Both batches are timed over the same first steps."""
+    for what, make, small, large in (
+        ("batch ×100", partial(ours.batch_steps, game, warm=False), ours.BATCH, 100 * ours.BATCH),
+        ("simulations ×10", partial(ours.simulations, game), ours.SIMULATIONS // 5, 2 * ours.SIMULATIONS),
+    ):
+        make(small)()
+        costs = [_cost(partial(make, size)) for size in (small, large)]
+        yield Fact(f"{what}: time", game.name, costs[1][0] / costs[0][0], "×")
+        yield Fact(f"{what}: memory", game.name, costs[1][1] / costs[0][1], "×")
+
+
+def _duels(game: Game) -> Iterator[Fact]:
+    for terms, budget in (("10 ms a move", {"ms": 10}), ("1,000 simulations a move", {"simulations": 1000})):
+        share, (our_ms, their_ms) = duel(game, DUEL_GAMES, **budget)
+        margin = 196 * math.sqrt(share * (1 - share) / DUEL_GAMES)
+        note = f"± {margin:.1f} at 95%, {DUEL_GAMES} games; we used {our_ms:.1f} ms a move, it {their_ms:.1f}"
+        yield Fact(f"our share of wins against {SPIEL_MCTS}", f"{game.name}, {terms}", 100 * share, "%", note)
+
+
+def measure_speed(
+    games: Sequence[Game],
+    with_peers: bool = False,
+    full: bool = False,
+    rounds: int = 5,
+    more_facts: Callable[[Game], Sequence[Fact]] = lambda game: (),
+    progress: Callable[[float, float], None] = lambda done, total: None,
+) -> SpeedReport:
+    """Time `games`. OpenSpiel's playouts are timed whenever it is installed, and every peer `with_peers`.
+
+    `full` adds the slow measures: cold starts, growth with size, and matches against OpenSpiel's search.
+    """
+    rounds, firsts = (
+        check_integer("rounds", rounds, 1, 1000),
+        list({g.name: g for g in games[::-1]}.values())[::-1],
+    )
+    wanted = list(PEERS) if with_peers else [SPIEL] * bool(importlib.util.find_spec("pyspiel"))
+    with on_cores(1):
+        probes: dict[object, Probe] = {peer: PEERS[peer]() for peer in wanted}
+        rows = [row for game in games for row in _rows(game)]
+        order = list(dict.fromkeys((row.measure, row.peer) for row in rows))
+        rows.sort(key=lambda row: (not row.game.startswith(YARDSTICK), order.index((row.measure, row.peer))))
+        for game in firsts:
+            if game.name == TABLEAUS:
+                bitboards, probes[LOOPS] = placement_probes(bee_envs.load(TABLEAUS))
+                rows.append(Row("Placement search, tableaus/s", game.name, bitboards, LOOPS, 20))
+        if with_peers or full:
+            probes[IMPORTS] = ours.process("import numba, gymnasium, pettingzoo")
+            rows += [
+                Row("Warm starts/s", g.name, ours.process(ours.first_step_code(g)), IMPORTS, 0.5)
+                for g in firsts
+            ]
+        probes |= {(row.measure, row.game): row.probe for row in rows}
+
+        total, done = len(probes) * (rounds + 1) + 30 * full * len(firsts), itertools.count(1)
+        rates = interleave(probes, rounds, ROUND_SECONDS, lambda: progress(next(done), total))
+        comparisons = []
+        for row in rows:
+            theirs = rates.get((PLAYOUTS, row.game) if row.peer == ONE_THREAD else row.peer, [])
+            comparisons.append(
+                Comparison(row.measure, row.game, rates[row.measure, row.game], row.peer, theirs, row.aim)
+            )
+
+        facts: list[Fact] = []
+        for game in games:
+            rate = rates.get((PLAYOUTS, label(game))) or rates["Playouts, moves/s", label(game)]
+            facts += [*_sizes(game, statistics.median(rate)), *more_facts(game)]
+        for index, game in enumerate(firsts if full else (), 1):
+            facts += [_cold_compile(game), *_growth(game)]
+            facts += _duels(game) if with_peers and game.name == YARDSTICK else ()
+            progress(total - 30 * (len(firsts) - index), total)
+    return SpeedReport(comparisons, facts)
