@@ -1,9 +1,19 @@
 """Patterns among the cells of a hex board: straight runs, chains, and groups of an exact shape."""
 
-from bee_envs.engine import inline, jit, scratch
-from bee_envs.placement.hexboard import STEPS, first_group, neighbours
+from bee_envs.engine import each_bit, inline, jit, scratch
+from bee_envs.placement.hexboard import STEPS, Footprint, first_group, neighbours
 from bee_envs.placement.packing import Polyhex, first_fit
-from bee_envs.placement.wide import Cells, backward, count_cells, first_cell, load, only, store
+from bee_envs.placement.wide import (
+    Cells,
+    backward,
+    count_cells,
+    first_cell,
+    forward,
+    load,
+    no_cells,
+    only,
+    store,
+)
 
 #: The first three directions of `HEX`; the others are their opposites.
 AXES = 3
@@ -64,3 +74,26 @@ def count_shaped_groups(cells: Cells, shape: Polyhex) -> int:
         if count_cells(group) == shape.hexes and first_fit(shape, group, group):
             count += 1
     return count
+
+
+@jit
+def completions(shape: Polyhex, cells: Cells, free: Cells) -> Cells:
+    """The `free` cells that would each make a copy of `shape` with some of `cells`, which are not free."""
+    found = no_cells()
+    for rotation in each_bit(shape.rotations):
+        offsets = shape.footprints[rotation].offsets
+        whole, one_short = ~no_cells(), no_cells()
+        for part in range(shape.hexes):
+            present = backward(cells, offsets[part])
+            one_short = one_short & present | whole & backward(free, offsets[part])
+            whole &= present
+        if one_short:
+            for part in range(shape.hexes):
+                found |= forward(one_short, offsets[part])
+    return found & free
+
+
+@inline
+def anchors_over(footprint: Footprint, part: int, cells: Cells) -> Cells:
+    """The anchors at which the shape's hex number `part` lies on `cells`. AND the result with `fits`."""
+    return forward(backward(cells, footprint.offsets[part]), footprint.offsets[0])

@@ -2,8 +2,19 @@
 
 from pathlib import Path
 
-from bee_envs.engine import GameSpec
-from bee_envs.games.planet_bee import actions, components, invariants, observation, position, rules, state
+from bee_envs.engine import GameSpec, SearchHints
+from bee_envs.games.planet_bee import (
+    actions,
+    captions,
+    components,
+    heuristic,
+    invariants,
+    observation,
+    position,
+    render,
+    rules,
+    state,
+)
 
 SPEC = GameSpec(
     name="planet_bee",
@@ -29,8 +40,12 @@ SPEC = GameSpec(
     is_automatic=rules.is_automatic,
     observe=observation.observe,
     resample=rules.resample,
+    estimate=heuristic.estimate,
+    search=SearchHints(beam=48, rollout_beam=1, candidates=6, rounds=1, lead_scale=15, simulations=100),
     position=invariants.PlanetBeePosition,
     to_dict=position.to_dict,
     check_position=invariants.check_position,
     from_dict=position.from_dict,
+    draw_text=captions.draw_text,
+    draw_svg=render.draw_svg,
 )

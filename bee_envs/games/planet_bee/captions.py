@@ -1,0 +1,93 @@
+"""Planet Bee as text, and the wording that its SVG picture shares."""
+
+from collections import Counter
+from typing import Any
+
+from bee_envs.drawing import headline, hex_grid
+from bee_envs.engine import Scene
+from bee_envs.games.planet_bee.components import spaces_of, species_of, track_length
+from bee_envs.games.planet_bee.state import FLOWER, HABITAT, WORDS
+
+TASKS = {
+    "turn": "take a group or a spring",
+    "piece": "choose a tile",
+    "rotation": "turn the piece",
+    "cell": "place the piece",
+    "partner": "pair the new flower",
+    "animal": "buy animals or end the turn",
+}
+CARD_TITLES = (
+    *("Largest wheat group", "Wheat in this shape", "Wheat in this shape"),
+    *("Longest berry chain", "Berries in this shape", "Longest berry line"),
+    *("Apple groups", "Apples in this shape", "Apples on the perimeter"),
+    *("Largest animal group", "Animal groups", "Animals on the perimeter"),
+)
+_MARKS = {"d": ":", "l": "."}
+
+
+def supplies(scene: Scene) -> dict[str, int]:
+    """What is left of the springs, each colour's bees and each species."""
+    box = scene.config.components
+    left = Counter({"spring": box.springs} | dict.fromkeys(WORDS[FLOWER:HABITAT], box.bees_per_colour))
+    left.update({name: species.supply for name, species in species_of(scene.config).items()})
+    left.subtract(held["shape"] for held in scene.view["hand"] if held["shape"] == "spring")
+    for dome in scene.view["domes"]:
+        words = words_by_cell(dome)
+        left.subtract(word for word in words.values() if word == "spring")
+        left.subtract(words[q, r] for (q, r), _ in dome["bees"])
+        left.subtract(animal["species"] for animal in dome["animals"])
+    return dict(left)
+
+
+def words_by_cell(dome: dict[str, Any]) -> dict[tuple[int, int], str]:
+    return {(q, r): word for q, r, word in dome["hexes"]}
+
+
+def harvest_caption(scene: Scene) -> str:
+    view = scene.view
+    if view["ending"]:
+        return f"Ending: {view['ending']}"
+    kind = view["harvests"][0] if view["harvests"] else scene.config.components.final_harvest
+    after = f"{len(view['harvests'])} more after it" if view["harvests"] else "the last"
+    due = f"; {view['harvests_due']} due this round" * bool(view["harvests_due"])
+    return f"Next harvest: {kind.replace('both', 'bees and animals')} ({after}){due}"
+
+
+def _dome_lines(scene: Scene, dome: dict[str, Any]) -> list[str]:
+    labels = {cell: _MARKS[mark[0]] + mark[1:] for cell, mark in spaces_of(scene.config).items()}
+    labels |= {cell: word[:3].title() for cell, word in words_by_cell(dome).items()}
+    for cells in dome["bees"] + [animal["cells"] for animal in dome["animals"]]:
+        labels |= {(q, r): f"[{labels[q, r]}]" for q, r in cells}
+    return hex_grid(labels, 6)
+
+
+def _listed(tiles: list[dict[str, Any]]) -> str:
+    return " + ".join(f"{each['shape']} ({each['tile'] or 'empty'})" for each in tiles)
+
+
+def draw_text(scene: Scene) -> str:
+    view, costs = scene.view, scene.config.components.slot_costs
+    lines = [
+        f"Planet Bee. {headline(scene, TASKS[view['phase']])}",
+        "Objectives: " + "; ".join(f"{card} {CARD_TITLES[card - 1].lower()}" for card in view["objectives"]),
+        f"Track {view['track']} of {track_length(scene.config)}. {harvest_caption(scene)}",
+        "Springs, bees and animals left: " + ", ".join(f"{name} {n}" for name, n in supplies(scene).items()),
+        *(
+            f"Group {place + 1}, {costs[place]} water: {_listed(slot)}"
+            for place, slot in enumerate(view["row"])
+        ),
+    ]
+    turn = {
+        "hand": _listed(view["hand"]) or None,
+        "piece": None if view["piece"] is None else view["piece"] + 1,
+        "animal": view["animal"],
+        "rotation": view["rotation"],
+        "flower to pair": "{},{}".format(*view["flowers"][0]) if view["flowers"] else None,
+    }
+    lines += [f"{name.capitalize()}: {value}" for name, value in turn.items() if value is not None]
+    for seat, dome in enumerate(view["domes"]):
+        lines.append(
+            f"Player {seat}: {scene.scores[seat]:g} points; water {dome['water']}; oxygen {dome['oxygen']}"
+        )
+        lines += _dome_lines(scene, dome)
+    return "\n".join([*lines, ": dark, . light, w water, o oxygen; [ ] under a bee or an animal"])
