@@ -10,7 +10,9 @@ uses, and of the game's records. Numba takes both its cache file and its linker 
   otherwise run another's machine code).
 """
 
+import builtins
 import contextlib
+import dis
 import enum
 import functools
 import hashlib
@@ -26,7 +28,7 @@ import numpy as np
 from numba.core import event
 from numba.core.dispatcher import Dispatcher
 
-from bee_envs.engine.pipeline import compile_as_callee
+from bee_envs.engine.pipeline import compile_as_callee, compile_as_kernel
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -37,6 +39,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "inline": {**_SHARED, "no_cpython_wrapper": True, "forceinline": True},
     "kernel": {**_SHARED, "nogil": True},
 }
+_LOAD_GLOBAL = dis.opmap["LOAD_GLOBAL"]
 #: Libraries whose code is covered by their version number.
 _VERSIONED = {"numpy", "numba", "llvmlite", *sys.stdlib_module_names}
 
@@ -86,6 +89,15 @@ def _code_objects(code: CodeType) -> Iterator[CodeType]:
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             yield from _code_objects(constant)
+
+
+def _globals_loaded(code: CodeType) -> Iterator[str]:
+    """Reads the bytecode itself, since `dis.get_instructions` would take most of a warm start."""
+    data, high = code.co_code, 0
+    for operation, low in zip(data[::2], data[1::2], strict=True):
+        if operation == _LOAD_GLOBAL:
+            yield code.co_names[(high | low) >> 1]
+        high = (high | low) << 8 if operation == dis.EXTENDED_ARG else 0
 
 
 def _describe_code(code: CodeType) -> object:
@@ -162,7 +174,10 @@ class Linker:
             function, options = marked, getattr(marked, "numba_options", _OPTIONS["jit"])
         codes = list(_code_objects(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
-        used = {n: self._link(function.__globals__[n], names) for n in names if n in function.__globals__}
+        loaded = sorted(
+            {name for code in codes for name in _globals_loaded(code)} & function.__globals__.keys()
+        )
+        used = {name: self._link(function.__globals__[name], names) for name in loaded}
         cells = [self._link(cell.cell_contents, names) for cell in function.__closure__ or ()]
         digest = _hash(
             self._salt,
@@ -172,7 +187,8 @@ class Linker:
             [pair[1] for pair in cells],
             _describe(function.__defaults__),
         )
-        scope = {name: pair[0] for name, pair in used.items()} | {"__name__": function.__module__}
+        scope = {name: pair[0] for name, pair in used.items()}
+        scope |= {"__name__": function.__module__, "__builtins__": builtins}
         closure = tuple(CellType(pair[0]) for pair in cells)
         copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
         copy.__qualname__ = f"{function.__name__}_{self.name}_{self._mode}_{digest}"
@@ -180,10 +196,8 @@ class Linker:
             return copy, digest
         if options is not _OPTIONS["kernel"]:
             return compile_as_callee(copy, options), digest
-        dispatcher = numba.njit(**options)(copy)
+        dispatcher = compile_as_kernel(copy, options)
         dispatcher.linker = self
-        with contextlib.suppress(RuntimeError):  # no folder is writable: compile in every process
-            dispatcher.enable_caching()
         return dispatcher, digest
 
 

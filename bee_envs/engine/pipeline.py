@@ -1,14 +1,17 @@
-"""Two adjustments to Numba's compiler that shorten a first compile, and change no result.
+"""Adjustments to Numba that shorten a first compile and a warm start, and change no result.
 
-Both reach below Numba's public interface, so they apply only to the releases that they were tested with.
+They reach below Numba's public interface, so they apply only to the releases that they were tested with.
 """
 
+import contextlib
+import importlib
 from types import SimpleNamespace
 from typing import Any
 
 import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.runtime import rtsys
 
 TESTED_RELEASES = {(0, 68)}
 
@@ -44,6 +47,26 @@ class _LinkOnlyCompiler(Compiler):
 def _widened(kind: Any) -> Any:
     kind = numba.types.unliteral(kind)
     return numba.int64 if isinstance(kind, numba.types.Integer) else kind
+
+
+def compile_as_kernel(function: Any, options: dict[str, Any]) -> Any:
+    """A dispatcher for a function that Python calls, cached on disk wherever a folder is writable."""
+    dispatcher = numba.njit(**options)(function)
+    with contextlib.suppress(RuntimeError):
+        dispatcher.enable_caching()
+    if numba.version_info.short not in TESTED_RELEASES or not dispatcher.stats.cache_path:
+        return dispatcher
+    cache = dispatcher._cache
+
+    def load_overload(signature: Any, context: Any) -> Any:
+        """Numba would first import its whole compiler. Cached code needs only the symbols that it links to."""
+        rtsys.initialize(context)
+        importlib.import_module("numba.cpython.hashing")
+        with cache._guard_against_spurious_io_errors():
+            return cache._load_overload(signature, context)
+
+    cache.load_overload = load_overload
+    return dispatcher
 
 
 def compile_as_callee(function: Any, options: dict[str, Any]) -> Any:
