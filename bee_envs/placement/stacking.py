@@ -1,4 +1,4 @@
-"""The placement search for tiles that stack on a hex board. A tile lies level, on the board or on two or more.
+"""The placement search for tiles that stack: each lies level, on a hex board or on two or more others.
 
 A *link* joins a cell to a neighbour. A `Stack` knows which links are level and which lie within one tile. A
 shape is held together by up to three links, so it can rest wherever all of those are level and not all are
@@ -21,7 +21,7 @@ MAX_LAYERS = MAX_STACKED // 2 + 1
 #: Above every layer.
 NO_LAYER = 127
 
-#: From a cell to the other end of each kind of link: east, south-west, south-east, and (for a lone hex) itself.
+#: From a cell to the far end of each kind of link: east, south-west, south-east, and (for a lone hex) itself.
 LINK_STEPS = np.array([1, STRIDE - 1, STRIDE, 0])
 LINK_KINDS = len(LINK_STEPS)
 TO_ITSELF = LINK_KINDS - 1
@@ -116,11 +116,9 @@ def lowest_layer(stack: Stack, cells: Cells) -> int:
 
 
 @inline
-def count_seams(stack: Stack) -> tuple[int, int]:
-    """How many pairs of neighbouring cells are both bare, and how many are level but on two different tiles."""
-    bare = seams = 0
+def count_bare_links(stack: Stack) -> int:
+    """How many pairs of neighbouring cells are both bare."""
+    links = 0
     for kind in range(TO_ITSELF):
-        open_links = load(stack.level[kind]) & ~load(stack.joined[kind])
-        bare += count_cells(open_links & ~load(stack.layers[0]))
-        seams += count_cells(open_links & load(stack.layers[0]))
-    return bare, seams
+        links += count_cells(up_to_layer(stack, load(stack.level[kind]), 1))
+    return links

@@ -2,8 +2,17 @@
 
 from pathlib import Path
 
-from bee_envs.engine import GameSpec
-from bee_envs.games.radioactive_bees import actions, components, observation, position, rules, state
+from bee_envs.engine import GameSpec, SearchHints
+from bee_envs.games.radioactive_bees import (
+    actions,
+    components,
+    heuristic,
+    observation,
+    position,
+    render,
+    rules,
+    state,
+)
 
 SPEC = GameSpec(
     name="radioactive_bees",
@@ -29,8 +38,19 @@ SPEC = GameSpec(
     is_automatic=rules.is_automatic,
     observe=observation.observe,
     resample=rules.resample,
+    estimate=heuristic.estimate,
+    search=SearchHints(
+        beam=actions.MAX_TILES * actions.ROTATIONS,
+        rollout_beam=2,
+        candidates=8,
+        rounds=1.5,
+        lead_scale=8,
+        simulations=400,
+    ),
     position=position.RadioactivePosition,
     to_dict=position.to_dict,
     check_position=position.check_position,
     from_dict=position.from_dict,
+    draw_text=render.draw_text,
+    draw_svg=render.draw_svg,
 )

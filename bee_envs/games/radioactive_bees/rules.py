@@ -154,7 +154,7 @@ def end_round(state: RadioactiveState, rules: RadioactiveRules) -> None:
 
 @inline
 def pass_the_turn(state: RadioactiveState, rules: RadioactiveRules) -> None:
-    """Skip the seats that have nothing to place. The round ends once every seat has passed or been skipped."""
+    """Skip the seats that have nothing to place. The round ends once all have passed or been skipped."""
     seat = state.player
     while state.passes < rules.players:
         seat = seat_after(rules, seat)

@@ -93,4 +93,3 @@ class RadioactiveRules(GameRules):
     # For the estimate.
     openness: Annotated[Float32s, CELL_BITS]  # the share of each cell's six neighbours that are on the board
     usual_round: Int8  # about how many tiles a round takes
-    tune: Annotated[Float32s, 32]
