@@ -11,8 +11,6 @@ from bee_envs.engine import Array
 
 LEVEL = 0.95
 Z = statistics.NormalDist().inv_cdf((1 + LEVEL) / 2)
-#: The squared deviations of two imagined deals, one won and one lost. They keep a width where none is seen.
-IMAGINED_SPREAD = 0.5
 
 
 def mean_and_variance(totals: Array, counts: Array) -> tuple[Array, Array]:
@@ -29,8 +27,12 @@ def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[
     A clean sweep counts as one game a deal. Give `deals` if the last axis runs over groups of them.
     """
     deals = deals or wins.shape[-1]
-    rate, variance = mean_and_variance(wins, np.broadcast_to(games, wins.shape))
-    worth = deals * (deals * rate * (1 - rate) + IMAGINED_SPREAD) / (deals**2 * variance + IMAGINED_SPREAD)
+    games = np.broadcast_to(games, wins.shape)
+    rate, variance = mean_and_variance(wins, games)
+    # The deals' squared deviations, and what they would be if each deal were one game. Both have a smooth
+    # floor of one game's share of a deal, so that a sample with no spread still has a width.
+    floor = deals / games.sum(axis=-1)
+    worth = deals * np.hypot(deals * rate * (1 - rate), floor) / np.hypot(deals**2 * variance, floor)
     centre = (worth * rate + Z**2 / 2) / (worth + Z**2)
     half = Z * np.sqrt(worth * rate * (1 - rate) + Z**2 / 4) / (worth + Z**2)
     return rate, np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)

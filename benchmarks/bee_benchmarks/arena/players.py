@@ -43,13 +43,13 @@ class TrustedPlayer:
     def __init__(self, plan: Plan, entrant: int) -> None:
         plan.entrants[entrant].check_files()
         source, turns = plan.entrants[entrant].source, range(plan.game.num_players)
-        self._agents = [make_agent(source, plan.agent_seed(entrant, turn)) for turn in turns]
+        self.agents = [make_agent(source, plan.agent_seed(entrant, turn)) for turn in turns]
         trial = plan.game.batch(1, seed=0, observe=False)  # compile, or refuse this game, off the clock
-        trial.step(act_in_batch(self._agents[0], trial, trial.select(None)))
+        trial.step(act_in_batch(self.agents[0], trial, trial.select(None)))
 
     def move(self, sitting: Sitting, where: Array) -> tuple[Array, float]:
         started = time.perf_counter()
-        actions = act_in_batch(self._agents[sitting.turn], sitting.batch, where)
+        actions = act_in_batch(self.agents[sitting.turn], sitting.batch, where)
         return actions, time.perf_counter() - started
 
 

@@ -10,11 +10,14 @@ import numpy as np
 from bee_benchmarks.arena.guests import Guest
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.players import GuestPlayer, Player, Sitting, TrustedPlayer
+from bee_benchmarks.arena.playouts import finish_if_random
 from bee_benchmarks.arena.rows import FORFEIT, new_rows
 from bee_envs.engine import Array
 
 #: Games played side by side. More would spill out of the processor's cache.
 BATCH_SIZE = 1024
+#: A policy's call costs much the same for many games as for one, so only this share counts towards a stretch.
+POLICY_SHARE = 1 / 16
 
 
 @dataclass
@@ -23,7 +26,7 @@ class Played:
     clock: Array  # for each entrant: seconds and moves
     reasons: dict[int, str] = field(default_factory=dict)  # for forfeits, by game
     actions: dict[int, list[int]] = field(default_factory=dict)  # of the recorded games
-    seconds: float = 0.0
+    seconds: float = 0.0  # the part of its time that a longer stretch would multiply
 
 
 class Table:
@@ -62,6 +65,9 @@ class Table:
             for first in range(0, len(rows), size):
                 self._play(rows[first : first + size], turn, played)
         played.seconds = time.perf_counter() - started
+        if self._guests and size > 1:
+            trusted = [entrant.is_trusted for entrant in self.plan.entrants]
+            played.seconds = max(played.clock[trusted, 0].sum(), POLICY_SHARE * played.seconds)
         return played
 
     def _play(self, rows: Array, turn: int, played: Played) -> None:
@@ -69,6 +75,8 @@ class Table:
         sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn)
         recorded = np.flatnonzero(rows["game"] < self.plan.recorded).tolist()
         history: dict[int, list[int]] = {slot: [] for slot in recorded}
+        if not recorded:
+            finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
             actions = self._ask(sitting, playing, played.clock)

@@ -1,0 +1,41 @@
+"""A short cut for tables of `random` agents, whose moves cost less than a step through Python does."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from bee_agents.base import choice_seed
+from bee_agents.random import RandomAgent
+from bee_benchmarks.arena.players import Player, Sitting, TrustedPlayer
+from bee_envs.engine import Array, kernel, scratch
+from bee_envs.engine.stepping import random_action, step
+
+
+@kernel
+def _finish_each(
+    states: Array, rules: Array, slots: Array, seating: Array, seeds: Array, moves: Array
+) -> None:
+    rule_set, dice = rules[0], scratch(1)
+    for i in range(len(states)):
+        state, slot = states[i], slots[i]
+        while not state.is_over:
+            entrant = seating[i, state.player]
+            dice[0] = choice_seed(seeds[entrant], slot)
+            step(state, rule_set, random_action(state, dice, 0))
+            slot.steps += 1
+            moves[entrant] += 1
+
+
+def finish_if_random(sitting: Sitting, players: Sequence[Player], clock: Array) -> None:
+    """If every player is `random`, play the games out with the very moves that asking them would give."""
+    agents = [player.agents[sitting.turn] for player in players if isinstance(player, TrustedPlayer)]
+    seeds = np.array([agent._seed for agent in agents if type(agent) is RandomAgent], np.int64)
+    if len(seeds) == len(players):
+        batch, moves = sitting.batch, np.zeros(len(players), np.int64)
+        finish = batch.game.compile(_finish_each)
+        finish(batch.records[:0], batch.game.rules, batch.slots, sitting.seating, seeds, moves)  # load it
+        started = time.perf_counter()
+        finish(batch.records, batch.game.rules, batch.slots, sitting.seating, seeds, moves)
+        clock[:, 0] += (time.perf_counter() - started) * moves / moves.sum()
+        clock[:, 1] += moves
