@@ -1,0 +1,93 @@
+"""`bee train`"""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from bee_app.shared import (
+    AsJson,
+    ComponentsFile,
+    GameName,
+    Players,
+    Settings,
+    load_game,
+    print_json,
+    progress_bar,
+)
+from bee_envs.engine.agents import RUN_FILE
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: a new or an empty one.")]
+Algo = Annotated[str | None, typer.Option(metavar="NAME", help="The algorithm; ppo unless given.")]
+Minutes = Annotated[float | None, typer.Option(metavar="M", help="Train this long; 10 unless given.")]
+Steps = Annotated[int | None, typer.Option(metavar="N", help="Train on this many decisions instead.")]
+RunSeed = Annotated[
+    int | None, typer.Option(metavar="S", help="0 unless given. With --steps, it gives the same player.")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Finish the run in DIR, or train it for --minutes or --steps more.")
+]
+Opponent = Annotated[str | None, typer.Option(metavar="AGENT", help="The other seats; random unless given.")]
+Device = Annotated[str, typer.Option(metavar="D", help="A torch device, such as cuda.")]
+
+
+def _spell(context: typer.Context) -> str:
+    """The command as it could be typed again. `sys.argv` is another program's when that calls `main`."""
+    words = ["bee", "train", context.params["name"]]
+    for option in context.command.params:
+        value = context.params[str(option.name)]
+        if option.opts[0].startswith("--") and value != option.default:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [option.opts[0]] if item is True else [option.opts[0], str(item)]
+    return shlex.join(words)
+
+
+def command(
+    context: typer.Context,
+    name: GameName,
+    out: Out,
+    algo: Algo = None,
+    minutes: Minutes = None,
+    steps: Steps = None,
+    seed: RunSeed = None,
+    resume: Resume = False,
+    opponent: Opponent = None,
+    device: Device = "cpu",
+    players: Players = None,
+    settings: Settings = None,
+    components: ComponentsFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Train a player. The run's folder then works as an agent anywhere."""
+    from bee_training.trainer import train
+
+    is_bare = players is None and not settings and components is None
+    game = name if is_bare else load_game(name, players, settings, components)
+    given: dict[str, Any] = {"seed": seed, "opponent": opponent}
+    try:
+        with progress_bar("Training") as progress:
+            run = train(
+                *(game, out),
+                algo=algo,
+                minutes=minutes,
+                steps=steps,
+                resume=resume,
+                device=device,
+                progress=progress,
+                command=_spell(context),
+                **{key: value for key, value in given.items() if value is not None},
+            )
+    except KeyboardInterrupt:
+        if (out.expanduser() / RUN_FILE).exists():
+            print(
+                f"Stopped. Carry on with: bee train {shlex.join([name, '--out', str(out)])} --resume",
+                file=sys.stderr,
+            )
+        raise
+    if as_json:
+        print_json({"out": str(out), **run.model_dump()})
+    else:
+        done = run.progress
+        print(f"{out} has trained on {done.steps:,} steps of {done.games:,} games, in {done.seconds:.0f} s.")

@@ -1,0 +1,45 @@
+"""What `train` asks of an algorithm."""
+
+from collections.abc import Callable
+from typing import ClassVar, NamedTuple, Protocol
+
+from pydantic import Field
+
+from bee_agents.weights import Tensors
+from bee_envs.engine import Game, Schema
+
+
+class Settings(Schema):
+    """Base of an algorithm's settings. A run keeps them all, and is resumed only with the same."""
+
+    seed: int = Field(0, ge=0, lt=2**64)
+    #: Networks this small gain little from a second thread, and lose much when the cores are busy.
+    threads: int = Field(1, ge=1, le=256)
+
+
+class Update(NamedTuple):
+    """What one round of playing and learning did."""
+
+    steps: int
+    games: int
+    figures: dict[str, float]  # for TensorBoard
+
+
+class Learner(Protocol):
+    #: The agent that plays with its weights.
+    agent: ClassVar[str]
+    settings_type: ClassVar[type[Settings]]
+
+    def __init__(self, game: Game, settings: Settings, seed: int, device: str) -> None:
+        """Refuse whatever cannot work. All chance follows from `seed`, which is new at each resumption."""
+
+    def update(self, stopped: Callable[[], bool]) -> Update | None:
+        """Play and learn a little. Give up, with None, if `stopped` says so."""
+
+    def weights(self) -> Tensors:
+        """What the agent needs."""
+
+    def state(self) -> Tensors:
+        """What resuming needs, with the same names and shapes at any time."""
+
+    def restore(self, state: Tensors) -> None: ...

@@ -1,0 +1,207 @@
+"""`train`: the loop that every algorithm runs in, with its budget, its logs and its checkpoints."""
+
+import contextlib
+import math
+import numbers
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from bee_envs.engine import BadInputError, Game, Purpose, derive_seed, load, load_settings, require, unknown
+from bee_envs.engine.errors import brief, import_extra
+from bee_envs.engine.seeds import check_integer
+from bee_envs.engine.validation import plain, validate
+from bee_training import runs
+from bee_training.learner import Learner
+from bee_training.runs import Goal, Progress, Run
+
+#: Each algorithm's module and class. The first is the default.
+ALGORITHMS = {"ppo": ("bee_training.ppo", "PpoLearner")}
+DEFAULT_MINUTES = 10
+#: The most that a kill loses. A checkpoint is a few megabytes, so it takes a tiny share of this.
+CHECKPOINT_SECONDS = 15.0
+
+Report = Callable[[float, float], None]
+
+
+def train(
+    game: str | Game,
+    out: str | os.PathLike[str],
+    *,
+    algo: str | None = None,
+    minutes: float | None = None,
+    steps: int | None = None,
+    resume: bool = False,
+    device: str = "cpu",
+    progress: Report | None = None,
+    command: str | None = None,
+    **settings: Any,
+) -> Run:
+    """Train a player into the folder `out`, which then works as an agent. Returns what its `run.json` holds.
+
+    `settings` are the algorithm's, such as `seed` and `opponent`. With `resume`, whatever is left out is the
+    run's own, and `minutes` or `steps` is how much more to train. `progress(done, total)` follows updates.
+    """
+    folder = Path(out).expanduser()
+    _check_budget(minutes, steps)
+    given = plain({key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in settings.items()})
+    if resume:
+        earlier = runs.read_run(folder)
+        game, algo = _game_to_resume(folder, earlier, game), algo or earlier.algo
+    else:
+        runs.check_unused(folder)
+        earlier, game, algo = None, load(game), algo or next(iter(ALGORITHMS))
+    learner_type = _find_learner(algo)
+    chosen = validate(
+        learner_type.settings_type, (earlier.settings if earlier else {}) | given, f"{algo} settings"
+    )
+    if earlier:
+        runs.check_same(folder, {"algo": earlier.algo, **earlier.settings}, {"algo": algo, **given})
+
+    with _using_torch(device, chosen.threads):
+        # The steps done are part of the seed, so that a resumed run meets fresh deals.
+        seed = derive_seed(chosen.seed, Purpose.TRAINING, index=earlier.progress.steps if earlier else 0)
+        learner = learner_type(game, chosen, seed, device)
+        done = runs.restore(folder, earlier, learner) if earlier else Progress()
+        call = {"algo": algo, "minutes": minutes, "steps": steps, "resume": resume, **given}
+        run = Run(
+            agent=learner.agent,
+            algo=algo,
+            game=game.settings(),
+            settings=chosen.model_dump(),
+            commands=[
+                *(earlier.commands if earlier else []),
+                _as_text(command or _describe_call(game, call)),
+            ],
+            goal=_goal(minutes, steps, done, earlier),
+            progress=done,
+        )
+        require(
+            run.goal.left(done) > 0, f"{folder} has finished: give --minutes or --steps to train it further"
+        )
+        with runs.holding(folder):
+            if earlier:
+                require(
+                    runs.read_run(folder) == earlier, f"{folder} was changed by another process; try again"
+                )
+            else:
+                runs.check_unused(folder)
+            _learn(folder, run, game, learner, progress)
+    return run
+
+
+def _learn(folder: Path, run: Run, game: Game, learner: Learner, report: Report | None) -> None:
+    from torch.utils.tensorboard import SummaryWriter
+
+    done, budget = run.progress, run.goal.left(run.progress)
+    with _deferring_signals() as stopped:
+        runs.save(folder, run, game, learner)
+        # `purge_step` hides what a killed run logged after its last checkpoint.
+        with SummaryWriter(str(folder / runs.LOGS), purge_step=done.steps + 1, flush_secs=10) as logs:
+            started, saved = time.monotonic() - done.seconds, done.seconds
+            while run.goal.left(done) > 0 and (update := learner.update(stopped)):
+                diverged = not all(map(math.isfinite, update.figures.values()))
+                require(not diverged, f"training has diverged; {folder} keeps its last checkpoint")
+                done.steps += update.steps
+                done.games += update.games
+                done.seconds = time.monotonic() - started
+                for name, value in update.figures.items():
+                    logs.add_scalar(name, value, done.steps)
+                if done.seconds - saved >= CHECKPOINT_SECONDS:
+                    runs.save(folder, run, game, learner)
+                    saved = done.seconds
+                if report:
+                    report(budget - max(run.goal.left(done), 0), budget)
+        runs.save(folder, run, game, learner)
+
+
+def _check_budget(minutes: Any, steps: Any) -> None:
+    require(minutes is None or steps is None, "give --minutes or --steps, not both")
+    if steps is not None:
+        check_integer("steps", steps, 1, 10**15)
+    if minutes is not None:
+        valid = (
+            isinstance(minutes, numbers.Real) and not isinstance(minutes, bool) and 0 < float(minutes) <= 1e6
+        )
+        require(valid, f"minutes must be a number above 0 and at most a million, not {brief(minutes)}")
+
+
+def _goal(minutes: float | None, steps: int | None, done: Progress, earlier: Run | None) -> Goal:
+    if steps is not None:
+        return Goal(steps=done.steps + int(steps))
+    if minutes is None and earlier:
+        return earlier.goal
+    return Goal(seconds=done.seconds + 60 * float(minutes or DEFAULT_MINUTES))
+
+
+def _game_to_resume(folder: Path, run: Run, game: str | Game) -> Game:
+    """A bare name stands for the run's own options and components."""
+    given = load(game).settings()
+    compared = {key: given[key] for key in ("game", "version")} if isinstance(game, str) else given
+    runs.check_same(folder, run.game, compared)
+    return load_settings(run.game, folder / runs.RUN_FILE) if isinstance(game, str) else game
+
+
+def _find_learner(algo: str) -> type[Learner]:
+    if algo not in ALGORITHMS:
+        raise unknown("algo", algo, ALGORITHMS)
+    import_extra("tensorboard", "train")
+    module, name = ALGORITHMS[algo]
+    return getattr(import_extra(module, "train"), name)
+
+
+def _describe_call(game: Game, arguments: dict[str, Any]) -> str:
+    listed = "".join(f", {name}={value!r}" for name, value in arguments.items() if value is not None)
+    return f"bee_training.train({game.name!r}, ...{listed})"
+
+
+def _as_text(command: str) -> str:
+    """A file's name in a command need not be valid Unicode, but metadata must be."""
+    return command.encode("utf-8", "backslashreplace").decode()
+
+
+@contextlib.contextmanager
+def _using_torch(device: str, threads: int) -> Iterator[None]:
+    import torch
+
+    try:
+        torch.zeros(1, device=device).cpu()  # SB3 would fall back on the processor in silence
+    except (RuntimeError, AssertionError, ImportError, TypeError) as error:
+        reason = str(error).partition("\n")[0][:200]
+        raise BadInputError(f"torch cannot use the device {brief(device)}: {reason}") from None
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+@contextlib.contextmanager
+def _deferring_signals() -> Iterator[Callable[[], bool]]:
+    """Holds back the first Ctrl-C or SIGTERM until the block ends. Yields a test of whether one has come."""
+    caught: list[int] = []
+    in_main = threading.current_thread() is threading.main_thread()
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if in_main}
+    handlers = {number: old for number, old in handlers.items() if old not in (None, signal.SIG_IGN)}
+
+    def put_back() -> None:
+        for number, old in handlers.items():
+            signal.signal(number, old)
+
+    def catch(number: int, _: object) -> None:
+        caught.append(number)
+        put_back()
+
+    for number in handlers:
+        signal.signal(number, catch)
+    try:
+        yield lambda: bool(caught)
+    finally:
+        put_back()
+    if caught:
+        signal.raise_signal(caught[0])
