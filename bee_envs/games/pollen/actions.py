@@ -34,7 +34,7 @@ STEPS = [
     and abs(origin % MAX_DEPTH - target % MAX_DEPTH) <= 1
 ]
 STEP_TABLE = np.array(STEPS)
-STEP_NUMBERS = np.zeros((SLOTS, SLOTS), np.int8)
+STEP_NUMBERS = np.zeros((SLOTS, SLOTS), np.int64)
 STEP_NUMBERS[tuple(STEP_TABLE.T)] = range(len(STEPS))
 
 PLACEMENTS = 2 * VALUES * COLUMNS

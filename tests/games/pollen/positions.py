@@ -1,11 +1,20 @@
 """Builders of Pollen positions. "b3" is a bee 3 and "um" a bumblebee Move card."""
 
+import random
 from collections import Counter
 
 import bee_envs
 
 SPECIES = {"b": "bee", "u": "bumblebee"}
 FLOWERS_AND_OBJECTIVES = ([0, 1, 4], [1, 2, 3])
+#: So few cards that every possible world can be listed at any step.
+TINY_BOX = {
+    "insect_cards": [1, 0, 2, 0, 0, 0],
+    "move_cards": 2,
+    "hand_size": 3,
+    "gift_count": 2,
+    "objectives": [[0], [1], [2, 3]],
+}
 
 
 def cards(text):
@@ -90,3 +99,12 @@ def offered(state, prefix):
 
 def layout(position, seat):
     return {(e["column"], e["depth"]): e["card"] for e in position["board"] if e["side"] == seat}
+
+
+def random_game(seed, **options):
+    """Every state of a game played at random, the last included."""
+    state, dice = bee_envs.load("pollen", **options).new_state(seed), random.Random(seed)
+    yield state.copy()
+    while not state.is_over:
+        state.apply(dice.choice(state.legal_actions()))
+        yield state.copy()
