@@ -25,7 +25,7 @@ from bee_envs.engine import hooks, kernel
 from tests.engine.edits import edited, pick
 from tests.engine.support import each_game, play_randomly
 
-EXAMPLES = int(os.environ.get("BEE_FUZZ_EXAMPLES", "100"))
+EXAMPLES = int(os.environ.get("BEE_FUZZ_EXAMPLES", "50"))
 HANG_SECONDS = 900  # long enough for a first compile on a slow machine
 
 

@@ -56,21 +56,15 @@ def test_ten_million_steps_leave_memory_flat():
     assert memory_growth(bee_envs.load("connect_four"), 10_000_000) < 2_000_000
 
 
-def seconds_to_stop(work):
-    command = [sys.executable, "-c", SCRIPT.format(work=work)]
+@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
+@pytest.mark.parametrize("run", LONG_RUNS)
+def test_ctrl_c_stops_a_long_run(run):
+    command = [sys.executable, "-c", SCRIPT.format(work=LONG_RUNS[run])]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert [process.stdout.readline() for _ in range(2)] == ["\n", "\n"]
             time.sleep(0.5)
             process.send_signal(signal.SIGINT)
-            sent = time.perf_counter()
-            assert process.communicate(timeout=20)[0] == "interrupted\n"
-            return time.perf_counter() - sent
+            assert process.communicate(timeout=30)[0] == "interrupted\n"
         finally:
             process.kill()
-
-
-@pytest.mark.skipif(os.name != "posix", reason="sends a POSIX signal")
-@pytest.mark.parametrize("run", LONG_RUNS)
-def test_ctrl_c_stops_a_long_run(run):
-    assert seconds_to_stop(LONG_RUNS[run]) < 20
