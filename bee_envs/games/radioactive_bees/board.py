@@ -14,6 +14,7 @@ from bee_envs.games.radioactive_bees.state import (
 from bee_envs.placement.hexboard import MAX_TILE, cell_under, covered
 from bee_envs.placement.stacking import (
     NO_LAYER,
+    Piece,
     clear_stack,
     lowest_layer,
     resting_places,
@@ -21,6 +22,11 @@ from bee_envs.placement.stacking import (
     up_to_layer,
 )
 from bee_envs.placement.wide import Cells, load, no_cells, only, store
+
+
+@inline
+def piece_of(rules: RadioactiveRules, shape: int, rotation: int) -> Piece:
+    return rules.pieces[shape * ROTATIONS + rotation]
 
 
 @inline
@@ -59,7 +65,7 @@ def find_lowest_fits(state: RadioactiveState, rules: RadioactiveRules) -> None:
     for shape in range(ACTION_SHAPE + rules.action_tiles):
         anchors = no_cells()
         for rotation in range(rules.outlines[shape]):
-            anchors |= resting_places(state.stack, rules.pieces[shape][rotation])
+            anchors |= resting_places(state.stack, piece_of(rules, shape, rotation))
         state.lowest_fit[shape] = lowest_layer(state.stack, anchors)
 
 
@@ -83,7 +89,7 @@ def clear_board(state: RadioactiveState, rules: RadioactiveRules) -> None:
 @jit
 def lay_tile(state: RadioactiveState, rules: RadioactiveRules, tile: int, rotation: int, anchor: int) -> None:
     """Put a tile where it fits, with no effect on the bees beneath. Call `find_lowest_fits` afterwards."""
-    footprint = rules.pieces[rules.shape_of[tile]][rotation].footprint
+    footprint = piece_of(rules, rules.shape_of[tile], rotation).footprint
     cells = covered(footprint, anchor)
     layer = lowest_layer(state.stack, cells)
     stack_tile(state.stack, cells, layer)
@@ -126,7 +132,7 @@ def highest_allowed(state: RadioactiveState, rules: RadioactiveRules, seat: int)
 @inline
 def anchors_for(state: RadioactiveState, rules: RadioactiveRules, rotation: int, highest: int) -> Cells:
     """Where the chosen tile may go, on the layers up to `highest`."""
-    piece = rules.pieces[rules.shape_of[state.chosen_tile]][rotation]
+    piece = piece_of(rules, rules.shape_of[state.chosen_tile], rotation)
     return up_to_layer(state.stack, resting_places(state.stack, piece), highest)
 
 

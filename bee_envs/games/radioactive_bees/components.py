@@ -170,7 +170,7 @@ def _check_options(config: RadioactiveConfig) -> None:
 
 def _fill_shape(config: RadioactiveConfig, rules: RadioactiveRules, shape: int) -> None:
     turns = [turned_cells(config, shape, rotation) for rotation in range(ROTATIONS)]
-    pieces = rules.pieces[shape]
+    pieces = rules.pieces[shape * ROTATIONS :][:ROTATIONS]
     for piece, cells in zip(pieces, turns, strict=True):
         fill_piece(piece, cells)
     can_lie = any(fits(piece.footprint, load(rules.board)) for piece in pieces)

@@ -164,7 +164,7 @@ def best_covering(
         first, last = 0, rules.outlines[shape]
     best = -np.inf
     for rotation in range(first, last):
-        footprint = rules.pieces[shape][rotation].footprint
+        footprint = board.piece_of(rules, shape, rotation).footprint
         for anchor in each_cell(board.anchors_for(state, rules, rotation, highest)):
             gain = 0.0
             for cell in each_cell(covered(footprint, anchor) & load(state.visible_bees)):

@@ -153,8 +153,8 @@ def _draw_tile(svg: Svg, tile: Tile, is_small: bool = False) -> None:
         for side, neighbour in enumerate(HEX.neighbours(cell)):
             if neighbour not in tile.hexes:
                 angles = (math.radians(60 * side + turn) for turn in (-30, 30))
-                ends = [end for a in angles for end in (x + RADIUS * math.cos(a), y + RADIUS * math.sin(a))]
-                svg.line(*ends, stroke_width=4 if is_small else 2.2)
+                start, end = ((x + RADIUS * math.cos(a), y + RADIUS * math.sin(a)) for a in angles)
+                svg.line(*start, *end, stroke_width=4 if is_small else 2.2)
         if level is not None:
             _draw_bee(svg, x, y + 6 * (not is_small), level, is_small)
         elif is_action and not is_small:

@@ -168,7 +168,7 @@ def pass_the_turn(state: RadioactiveState, rules: RadioactiveRules) -> None:
 @inline
 def place_tile(state: RadioactiveState, rules: RadioactiveRules, anchor: int) -> None:
     tile, rotation = state.chosen_tile, state.chosen_rotation
-    beneath = covered(rules.pieces[rules.shape_of[tile]][rotation].footprint, anchor)
+    beneath = covered(board.piece_of(rules, rules.shape_of[tile], rotation).footprint, anchor)
     for cell in each_cell(beneath & load(state.visible_bees)):
         cover_bee(state, rules, tile, cell)
     board.lay_tile(state, rules, tile, rotation, anchor)

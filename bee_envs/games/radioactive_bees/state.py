@@ -71,7 +71,7 @@ class RadioactiveState(GameState, players=MAX_SEATS, actions=ACTION_COUNT, score
 
 class RadioactiveRules(GameRules):
     board: StoredCells
-    pieces: Annotated[list[Piece], len(SHAPES), ROTATIONS]
+    pieces: Annotated[list[Piece], len(SHAPES) * ROTATIONS]
     outlines: Annotated[Int8s, len(SHAPES)]  # after how many rotations a shape's outline repeats
     twin_part: Annotated[Int8s, len(SHAPES), MAX_TILE]  # the part that then lies in each part's place
     tiles_of_shape: Annotated[Int64s, len(SHAPES)]
