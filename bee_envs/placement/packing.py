@@ -27,6 +27,7 @@ class Polyhex(Record):
 
     footprints: Annotated[list[Footprint], ROTATIONS]
     rotations: Int8  # a bit for each one that gives a new outline
+    repeats: Int8  # a bit for each one that gives the first outline
     hexes: Int8
 
 
@@ -39,6 +40,7 @@ def fill_polyhex(polyhex: Polyhex, shape: Sequence[Cell]) -> None:
     for rotation in range(ROTATIONS):
         fill_footprint(polyhex.footprints[rotation], HEX.transform(shape, rotation))
     polyhex.rotations = distinct_rotations(shape)
+    polyhex.repeats = (2**ROTATIONS - 1) // polyhex.rotations
     polyhex.hexes = len(shape)
 
 
@@ -145,19 +147,17 @@ def can_lay_all(first: Polyhex, second: Polyhex, third: Polyhex, free: Cells, co
 
 
 @jit
-def safe_rotations(
-    shape: Polyhex, among: int, one: Polyhex, other: Polyhex, free: Cells, contact: Cells
-) -> int:
-    """Those of the rotations `among` in which `shape` can go first, a bit each. See `can_go_first`."""
+def safe_rotations(shape: Polyhex, one: Polyhex, other: Polyhex, free: Cells, contact: Cells) -> int:
+    """A bit for each of the six rotations in which `shape` can go first. See `can_go_first`."""
     witness = no_cells() if _are_singles(one, other) else _witness(one, other, free, contact)
     is_proof = bool(witness) or _are_singles(one, other)
     safe = 0
-    for rotation in each_bit(among):
+    for rotation in each_bit(shape.rotations):
         footprint = shape.footprints[rotation]
         is_clear = is_proof and bool(anchors_of(footprint, free & ~witness, contact))
         if is_clear or _has_safe_anchor(footprint, one, other, free, contact):
             safe |= bit(rotation)
-    return safe
+    return safe * shape.repeats
 
 
 @jit

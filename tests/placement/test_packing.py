@@ -80,7 +80,7 @@ def look_ahead(shapes, regions, anchors):
     return (
         can_lay_all(first, second, third, free, contact),
         can_go_first(first, second, third, free, contact),
-        safe_rotations(first, 63, second, third, free, contact),
+        safe_rotations(first, second, third, free, contact),
     )
 
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from bee_envs.engine import Array, inline, jit
+from bee_envs.engine import Array, bit, inline, jit
 from bee_envs.games.planet_bee.scoring import count_objective
 from bee_envs.games.planet_bee.state import (
     ANIMAL_DECK,
-    COLOURS,
     DECK_OF_PLANT,
     FLOWER,
     HABITAT,
+    MARK,
     PUDDLE,
     SPRING,
     TREE,
@@ -74,6 +74,18 @@ def vacant(dome: Dome, word: int) -> Cells:
 
 
 @inline
+def word_on(dome: Dome, cell: int) -> int:
+    return abs(dome.marks[INDEX_OF_CELL[cell]]) // MARK - 1
+
+
+@inline
+def put_hex(dome: Dome, cell: int, word: int) -> None:
+    add_cells(dome.laid, only(cell))
+    add_cells(dome.hexes[word], only(cell))
+    dome.marks[INDEX_OF_CELL[cell]] = MARK * (word + 1)
+
+
+@inline
 def others_connected(dome: Dome, word: int, cell: int) -> int:
     return count_cells(connected_group(load(dome.hexes[word]), only(cell))) - 1
 
@@ -84,9 +96,8 @@ def lay_tile(state: PlanetBeeState, rules: PlanetBeeRules, tile: int, rotation: 
     dome, words = state.domes[state.player], rules.kinds[tile].words
     footprint = shape_of(rules, tile).footprints[rotation]
     cells = covered(footprint, anchor)
-    add_cells(dome.laid, cells)
     for part in range(footprint.hexes):
-        add_cells(dome.hexes[words[part]], only(cell_under(footprint, anchor, part)))
+        put_hex(dome, cell_under(footprint, anchor, part), words[part])
     dome.water += rules.water_icon_income * count_cells(cells & load(rules.water_icons))
     dome.oxygen += rules.oxygen_icon_income * count_cells(cells & load(rules.oxygen_icons))
     for part in range(footprint.hexes):
@@ -109,8 +120,11 @@ def lay_tile(state: PlanetBeeState, rules: PlanetBeeRules, tile: int, rotation: 
 @jit
 def put_on_top(dome: Dome, cells: Cells) -> None:
     add_cells(dome.topped, cells)
-    for axis in range(AXES):
-        add_cells(dome.joins[axis], continued(cells, axis))
+    for cell in each_cell(cells):
+        mark = dome.marks[INDEX_OF_CELL[cell]]
+        for axis in range(AXES):
+            mark += bit(axis) * has_cell(continued(cells, axis), cell)
+        dome.marks[INDEX_OF_CELL[cell]] = -mark
 
 
 @inline
@@ -124,25 +138,17 @@ def next_flower(state: PlanetBeeState) -> int:
     return first
 
 
-@inline
-def colour_at(dome: Dome, flower: int) -> int:
-    colour = 0
-    for other in range(1, COLOURS):
-        colour += other * has_cell(load(dome.hexes[FLOWER + other]), flower)
-    return colour
-
-
 @jit
 def partners_of(state: PlanetBeeState, dome: Dome, flower: int) -> Cells:
     """The flowers with which this one could get a bee now."""
-    colour = colour_at(dome, flower)
+    colour = word_on(dome, flower) - FLOWER
     unpaired = vacant(dome, FLOWER + colour)
     return neighbours(unpaired & only(flower)) & unpaired if state.bees[colour] else no_cells()
 
 
 @jit
 def place_bee(state: PlanetBeeState, dome: Dome, flower: int, partner: int) -> None:
-    state.bees[colour_at(dome, flower)] -= 1
+    state.bees[word_on(dome, flower) - FLOWER] -= 1
     put_on_top(dome, only(flower) | only(partner))
 
 

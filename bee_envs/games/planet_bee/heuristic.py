@@ -1,7 +1,7 @@
 """The estimate of a Planet Bee position: points so far, and what each dome should still bring.
 
 While it values a dome, it notes for each word what one more hex would add: so much anywhere, and a bonus on
-certain *targets*, such as the spaces beside an unpaired flower. The tiles in hand are valued from those notes.
+certain *targets*, such as the spaces beside an unpaired flower. Tiles in hand are valued from the notes.
 """
 
 import numpy as np
@@ -40,31 +40,33 @@ from bee_envs.placement.wide import Cells, count_cells, load, no_cells, store
 
 # The weights were tuned by matches between `greedy` players that differed in them.
 #: The plants and bees of one colour that a round adds, and the share of a bee that an unpaired flower is.
-PLANT_RATE = 0.35
-BEE_RATE = 0.12
-LONE_FLOWER = 0.8
-#: The share of an animal that a habitat is: whole, one hex short, and for being begun.
-WHOLE_HABITAT = 1.0
-SHORT_HABITAT = 0.35
-BEGUN_HABITAT = 0.45
+PLANT_RATE = 0.4
+BEE_RATE = 0.22
+LONE_FLOWER = 0.7
+#: What a habitat is worth, in later animals: whole, one hex short, and for being begun.
+WHOLE_HABITAT = 1.25
+SHORT_HABITAT = 0.55
+BEGUN_HABITAT = 0.27
 #: A useful oxygen token for each later animal harvest, and the tokens that a round will find a use for.
-OXYGEN = 1.0
-OXYGEN_DEMAND = 0.6
+OXYGEN = 0.85
+OXYGEN_DEMAND = 0.9
+#: The share of that worth which a token beyond the demand has.
+SPARE_OXYGEN = 0.3
 #: The most that any amount of water is worth, and the amount that is worth half of it.
-WATER = 14.0
-WATER_HALF = 5.0
+WATER = 19.0
+WATER_HALF = 5.5
 #: The trees or puddles that a round adds to a group.
-GROUP_RATE = 0.15
+GROUP_RATE = 0.11
 #: The columns that a round adds on a plant card, on an animal card and on a shape card; and a begun shape.
-PLANT_PROGRESS = 0.22
-ANIMAL_PROGRESS = 0.2
-SHAPE_PROGRESS = 0.04
-BEGUN_SHAPE = 0.9
+PLANT_PROGRESS = 0.2
+ANIMAL_PROGRESS = 0.17
+SHAPE_PROGRESS = 0.03
+BEGUN_SHAPE = 1.0
 #: A space that only a single hex can fill.
-HOLE = 0.3
+HOLE = 0.9
 #: The share of its bonuses that a tile in hand will earn, and what else each of its hexes is worth.
-BONUS_SHARE = 0.8
-HELD_HEX = 0.1
+BONUS_SHARE = 0.6
+HELD_HEX = 0.2
 #: Having a turn still to play in this round.
 TEMPO = 7.0
 
@@ -167,6 +169,42 @@ def objective_prospects(
 
 
 @inline
+def whole_habitats(shape: Polyhex, habitat: Cells) -> tuple[int, Cells]:
+    """How many animals a first try finds room for, and the hexes that are left over."""
+    count = 0
+    while count_cells(habitat) >= shape.hexes:
+        cells = first_fit(shape, habitat, habitat)
+        if not cells:
+            break
+        count, habitat = count + 1, habitat & ~cells
+    return count, habitat
+
+
+@inline
+def begun_habitats(
+    shape: Polyhex,
+    word: int,
+    hexes: Cells,
+    free: Cells,
+    later: float,
+    whole: float,
+    gains: Array,
+    targets: Array,
+) -> float:
+    """The animals, each worth `later`, that spare `hexes` amount to. A completed habitat is worth `whole`."""
+    hexes &= neighbours(free)
+    gaps = completions(shape, hexes, free) if count_cells(hexes) + 1 >= shape.hexes else no_cells()
+    gain = BEGUN_HABITAT * later / shape.hexes
+    if gaps:
+        counted = (SHORT_HABITAT * later + gain * (shape.hexes - 1)) * (shape.hexes > 1)
+        note(gains, targets, word, gain, max(whole - counted - gain, 0.0), gaps)
+    else:
+        note(gains, targets, word, gain, SHORT_HABITAT * later, neighbours(hexes))
+    begun = SHORT_HABITAT * bool(gaps) + BEGUN_HABITAT * min(count_cells(hexes) / shape.hexes, 1.0)
+    return begun if shape.hexes > 1 else 0.0
+
+
+@inline
 def animal_prospects(
     state: PlanetBeeState,
     rules: PlanetBeeRules,
@@ -182,52 +220,32 @@ def animal_prospects(
     column = dome.counts[ANIMAL_DECK] + ANIMAL_PROGRESS * outlook.rounds
     value, price = points_at(card, column), OXYGEN * outlook.later_animal_harvests
     a_column = max(points_at(card, column + 1) - value, 0.0)
-    oxygen, demand = dome.oxygen + 0, OXYGEN_DEMAND * outlook.rounds
+    oxygen, demand = dome.oxygen, OXYGEN_DEMAND * outlook.rounds
     for species in range(SPECIES):
-        animal, habitat = rules.animals[species], vacant(dome, HABITAT + species)
-        shape, now = animal.outline, animal.points * outlook.animal_harvests
+        animal, word = rules.animals[species], HABITAT + species
+        now = animal.points * outlook.animal_harvests
         value += animals_in(dome, species) * now
         if state.animals[species] == 0:
             continue
-        waiting = 0.0
-        while count_cells(habitat) >= shape.hexes:
-            cells = first_fit(shape, habitat, habitat)
-            if not cells:
-                break
-            habitat &= ~cells
-            if is_buying and oxygen >= animal.cost:
-                value, oxygen = value + now + a_column, oxygen - animal.cost
-            else:
-                waiting += WHOLE_HABITAT
-        habitat &= neighbours(free)
-        gaps = completions(shape, habitat, free) if count_cells(habitat) + 1 >= shape.hexes else no_cells()
-        if shape.hexes > 1:
-            waiting += SHORT_HABITAT * bool(gaps) + BEGUN_HABITAT * min(
-                count_cells(habitat) / shape.hexes, 1.0
-            )
+        ready, spare = whole_habitats(animal.outline, vacant(dome, word))
+        while is_buying and ready and oxygen >= animal.cost:
+            value, oxygen, ready = value + now + a_column, oxygen - animal.cost, ready - 1
         later = max(animal.points * outlook.later_animal_harvests - animal.cost * price, 0.0)
-        value, demand = value + waiting * later, demand + waiting * animal.cost
         whole = now + 0.5 * a_column - animal.cost * price if oxygen >= animal.cost else WHOLE_HABITAT * later
-        gain = BEGUN_HABITAT * later / shape.hexes
-        if gaps:
-            lost = (SHORT_HABITAT * later + gain * (shape.hexes - 1)) * (shape.hexes > 1)
-            note(gains, targets, HABITAT + species, gain, max(whole - lost - gain, 0.0), gaps)
-        else:
-            note(gains, targets, HABITAT + species, gain, SHORT_HABITAT * later, neighbours(habitat) & free)
-    useful = min(oxygen, demand)
-    a_token = price * (1.0 if oxygen < demand else 0.3) + 0.05
-    value += price * (useful + 0.3 * min(oxygen - useful, 3.0))
-    trees = open_groups(dome, TREE, free)
+        waiting = WHOLE_HABITAT * ready + begun_habitats(
+            animal.outline, word, spare, free, later, whole, gains, targets
+        )
+        value, demand = value + waiting * later, demand + waiting * animal.cost
+    trees, coming = open_groups(dome, TREE, free), price * GROUP_RATE * outlook.rounds
+    a_token = price * (1.0 if oxygen < demand else SPARE_OXYGEN)
     more = a_token * rules.connected_tree_income * count_cells(trees)
-    note(
-        gains,
-        targets,
-        TREE,
-        a_token * rules.tree_income + price * GROUP_RATE * outlook.rounds,
-        more,
-        neighbours(trees),
+    note(gains, targets, TREE, a_token * rules.tree_income + coming, more, neighbours(trees))
+    useful = min(oxygen, demand)
+    return (
+        value
+        + price * (useful + SPARE_OXYGEN * min(oxygen - useful, 3.0))
+        + coming * min(count_cells(trees), 4)
     )
-    return value + price * GROUP_RATE * outlook.rounds * min(count_cells(trees), 4)
 
 
 @inline

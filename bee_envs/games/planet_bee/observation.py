@@ -24,6 +24,7 @@ from bee_envs.games.planet_bee.state import (
     COLOURS,
     DECKS,
     FLOWER,
+    MARK,
     MAX_HARVESTS,
     MAX_SEATS,
     MAX_SHAPES,
@@ -39,17 +40,12 @@ from bee_envs.games.planet_bee.state import (
 )
 from bee_envs.placement.hexboard import CELL_COUNT, INDEX_OF_CELL, MAX_TILE
 from bee_envs.placement.packing import ROTATIONS
-from bee_envs.placement.patterns import AXES
 from bee_envs.placement.wide import count_cells, each_cell, load
 
 #: Two words share each plane of the observer's dome: wheat and yellow, apple and red, berries and purple,
 #: fence and log, birdhouse and spring, tree and puddle. The second of each is negative.
-PLANES = 6
-PLANE_OF_WORD = np.array([0, 1, 2, 0, 1, 2, 3, 3, 4, 5, 5, 4])
-SIGN_OF_WORD = np.array([1, 1, 1, -1, -1, -1, 1, -1, 1, 1, -1, -1], np.float32)
-#: A word as one number. It is a sum of powers of two, as is all that is added to it, so nothing is rounded.
-CODES = (np.arange(WORD_COUNT, dtype=np.float32) + 1) / 16
-JOIN_CODES = np.array([1 / 32, 1 / 64, 1 / 128], np.float32)
+PLANE_WORDS = np.array([(0, 3), (1, 4), (2, 5), (6, 7), (8, 11), (9, 10)])
+PLANES = len(PLANE_WORDS)
 #: What one copy of a kind adds to `piles`, by the number of copies in the box.
 SHARES = np.array([2.0 ** -max(copies - 1, 0).bit_length() for copies in range(MAX_TILES + 1)], np.float32)
 
@@ -90,22 +86,17 @@ class PlanetBeeObservation(Record):
 
 
 @inline
-def show_dome(dome: Dome, codes: Array) -> None:
-    for word in range(WORD_COUNT):
-        for cell in each_cell(load(dome.hexes[word])):
-            codes[INDEX_OF_CELL[cell]] = CODES[word]
-    for axis in range(AXES):
-        for cell in each_cell(load(dome.joins[axis])):
-            codes[INDEX_OF_CELL[cell]] += JOIN_CODES[axis]
-    for cell in each_cell(load(dome.topped)):
-        codes[INDEX_OF_CELL[cell]] *= -1
+def on_plane(plane: int, mark: int) -> np.float32:
+    """1 or -1 for the mark of a hex that shows one of the plane's words and has nothing on top."""
+    first, second = MARK * (PLANE_WORDS[plane, 0] + 1), MARK * (PLANE_WORDS[plane, 1] + 1)
+    return np.float32(mark == first) - np.float32(mark == second)
 
 
 @inline
 def show_own_dome(dome: Dome, view: PlanetBeeObservation) -> None:
-    for word in range(WORD_COUNT):
-        for cell in each_cell(vacant(dome, word)):
-            view.own_dome[PLANE_OF_WORD[word], INDEX_OF_CELL[cell]] = SIGN_OF_WORD[word]
+    for plane in range(PLANES):
+        for index in range(CELL_COUNT):
+            view.own_dome[plane, index] = on_plane(plane, dome.marks[index])
     for index in range(COLOURS + SPECIES):
         view.vacant[index] = squash(count_cells(vacant(dome, FLOWER + index)), 2)
 
@@ -128,7 +119,8 @@ def show_seat(
         view.animals[place, species] = squash(animals_in(dome, species), 2)
     for deck in range(DECKS):
         view.objective_points[place, deck] = squash(objective_points(state, rules, dome, deck), 10)
-    show_dome(dome, view.domes[place])
+    for index in range(CELL_COUNT):
+        view.domes[place, index] = np.float32(dome.marks[index]) / np.float32(128)
 
 
 @inline
@@ -183,7 +175,8 @@ def show_turn(state: PlanetBeeState, rules: PlanetBeeRules, view: PlanetBeeObser
         kind = rules.kinds[state.hand[state.chosen]]
         view.piece[state.chosen] = view.piece_shape[kind.shape_number - 1] = 1
         for part in range(rules.shapes[kind.shape_number].hexes):
-            view.piece_words[part, PLANE_OF_WORD[kind.words[part]]] = SIGN_OF_WORD[kind.words[part]]
+            for plane in range(PLANES):
+                view.piece_words[part, plane] = on_plane(plane, MARK * (kind.words[part] + 1))
     for index, cell in enumerate(each_cell(load(state.flowers))):
         view.flowers[index, 0] = (INDEX_OF_CELL[cell] + 1) / CELL_COUNT
         view.flowers[index, 1] = cell == next_flower(state)

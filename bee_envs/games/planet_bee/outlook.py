@@ -8,9 +8,9 @@ from bee_envs.games.planet_bee.dome import shape_of
 from bee_envs.games.planet_bee.scoring import dark_left, visible_harvest
 from bee_envs.games.planet_bee.state import ANIMAL_HARVEST, BEE_HARVEST, PlanetBeeRules, PlanetBeeState
 
-#: In a typical turn, the dark spaces that are covered and the water that is spent.
-DARK_A_TURN = 3.0
-WATER_A_TURN = 1.3
+#: The dark spaces covered and the water spent in a turn. They are tuned for strength, not measured.
+DARK_A_TURN = 1.8
+WATER_A_TURN = 2.9
 #: The rounds that it takes to draw the one hex that something lacks.
 WAIT = 2.5
 

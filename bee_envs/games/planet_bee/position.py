@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from bee_envs.engine import require
+from bee_envs.engine import each_bit, require
 from bee_envs.games.planet_bee.actions import SPECIES_NAMES
 from bee_envs.games.planet_bee.components import PlanetBeeConfig, kind_numbers, shape_numbers
-from bee_envs.games.planet_bee.dome import add_cells, place_animal, place_bee
+from bee_envs.games.planet_bee.dome import contact_spaces, free_spaces, place_animal, place_bee, put_hex
 from bee_envs.games.planet_bee.invariants import DomePosition, PlanetBeePosition, harvest_pile, tile_piles
 from bee_envs.games.planet_bee.rules import can_lay, holds_tiles, stock_supplies
 from bee_envs.games.planet_bee.scoring import count_objective
@@ -17,6 +17,7 @@ from bee_envs.games.planet_bee.state import (
     DECKS,
     HABITAT,
     HARVEST_NAMES,
+    MARK,
     NOTHING,
     PHASES,
     ROTATION,
@@ -26,7 +27,7 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeState,
 )
 from bee_envs.placement import Cell
-from bee_envs.placement.hexboard import STEPS, cell_at, cells_at, coordinates_of
+from bee_envs.placement.hexboard import INDEX_OF_CELL, STEPS, cell_at, cells_at, coordinates_of
 from bee_envs.placement.wide import Cells, each_cell, load, store
 
 
@@ -37,9 +38,9 @@ def _listed(cells: Cells) -> list[Cell]:
 def _pieces_on_top(dome: Dome) -> list[list[Cell]]:
     """The cells of each bee and animal."""
     pieces = {cell: 1 << cell for cell in each_cell(load(dome.topped))}
-    for joined, step in zip(dome.joins, STEPS.tolist(), strict=False):
-        for cell in each_cell(load(joined)):
-            whole = pieces[cell] | pieces[cell + step]
+    for cell in pieces:
+        for axis in each_bit(-dome.marks[INDEX_OF_CELL[cell]] % MARK):
+            whole = pieces[cell] | pieces[cell + STEPS[axis]]
             pieces.update(dict.fromkeys(each_cell(whole), whole))
     return sorted(map(_listed, set(pieces.values())))
 
@@ -122,8 +123,7 @@ def setup_draws(position: Mapping[str, Any]) -> dict[str, list[str]]:
 def _dome_from_dict(data: DomePosition, dome: Dome, state: PlanetBeeState, rules: PlanetBeeRules) -> None:
     dome.water, dome.oxygen = data.water, data.oxygen
     for q, r, word in data.hexes:
-        add_cells(dome.hexes[WORDS.index(word)], cells_at([(q, r)]))
-        add_cells(dome.laid, cells_at([(q, r)]))
+        put_hex(dome, cell_at((q, r)), WORDS.index(word))
         state.springs -= word == "spring"
     for flower, partner in data.bees:
         place_bee(state, dome, cell_at(flower), cell_at(partner))
@@ -167,4 +167,8 @@ def from_dict(
     state.phase, state.rotation = PHASES.index(position.phase), position.rotation or 0
     state.chosen = SPECIES_NAMES.index(position.animal) if position.animal else position.piece or 0
     store(state.flowers, cells_at(position.flowers))
-    require(can_lay(state.domes[state.player], rules, state.hand), "the tiles in hand cannot all be laid")
+    dome = state.domes[state.player]
+    require(
+        can_lay(rules, state.hand, free_spaces(dome, rules), contact_spaces(dome)),
+        "the tiles in hand cannot all be laid",
+    )

@@ -128,7 +128,7 @@ def _draw_turn(svg: Svg) -> None:
 
 
 def _draw_choices(svg: Svg) -> None:
-    """On the mover's dome: a dot where the piece's first hex may go, or a ring round each possible partner."""
+    """On the mover's dome: a dot where the piece's first hex may go, or a ring round each partner."""
     view = svg.scene.view
     for action, (q, r) in enumerate(COORDINATES, actions.PLACE_AT):
         if svg.is_legal(action):

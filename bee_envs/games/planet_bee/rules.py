@@ -1,14 +1,16 @@
 """The flow of Planet Bee. A turn is:
 
-take group ─ (refill) ─┬─ for each tile: piece ─ rotation ─ cell ─ partners ─┬─ animal ─ end turn
-take spring ───────────┘                                              pass ──┘  │   └──────────────┐
-                                                                                └─ buy ─ rotation ─ cell
+take group, then the refill ─┬─ for each tile: piece, rotation, cell, partners ─┐
+take spring ─────────────────┘                                                  │
+pass ───────────────────────────────────────────────────────────────────────────┤
+                             end turn ─ for each animal: buy, rotation, cell ───┘
 """
 
 import numpy as np
 
 from bee_envs.engine import (
     SETUP_STREAM,
+    Array,
     allow,
     allow_each,
     below,
@@ -55,7 +57,7 @@ from bee_envs.games.planet_bee.state import (
 )
 from bee_envs.placement.hexboard import CELL_OF_INDEX, STEPS, STRIDE, allow_cells, covered, fits
 from bee_envs.placement.packing import Polyhex, can_go_first, can_lay_all, safe_anchors, safe_rotations
-from bee_envs.placement.wide import each_cell, load, only, store
+from bee_envs.placement.wide import Cells, each_cell, load, only, store
 
 #: The direction of the step from one cell to its neighbour, by STRIDE plus their difference.
 _DIRECTIONS = np.zeros(2 * STRIDE + 1, np.int64)
@@ -113,20 +115,21 @@ def rest_of_hand(state: PlanetBeeState, rules: PlanetBeeRules, entry: int) -> tu
     return shape_of(rules, state.hand[0 if entry else 1]), shape_of(rules, state.hand[1 if entry == 2 else 2])
 
 
-@jit
-def can_lay(dome: Dome, rules: PlanetBeeRules, tiles: np.ndarray) -> bool:
+@inline
+def can_lay(rules: PlanetBeeRules, tiles: Array, free: Cells, contact: Cells) -> bool:
     """Whether a group or a hand can be laid in some order."""
     first, second, third = shape_of(rules, tiles[0]), shape_of(rules, tiles[1]), shape_of(rules, tiles[2])
-    return can_lay_all(first, second, third, free_spaces(dome, rules), contact_spaces(dome))
+    return can_lay_all(first, second, third, free, contact)
 
 
 @inline
 def allow_takes(state: PlanetBeeState, rules: PlanetBeeRules, dome: Dome) -> None:
-    takes = bit(actions.TAKE_SPRING) if state.springs and free_spaces(dome, rules) else 0
+    free, contact = free_spaces(dome, rules), contact_spaces(dome)
+    takes = bit(actions.TAKE_SPRING) if state.springs and free else 0
     for place in range(rules.slots):
         tiles = state.row[place].tiles
         is_stocked = tiles[0] | tiles[1] | tiles[2] != NOTHING
-        if is_stocked and dome.water >= rules.slot_costs[place] and can_lay(dome, rules, tiles):
+        if is_stocked and dome.water >= rules.slot_costs[place] and can_lay(rules, tiles, free, contact):
             takes |= bit(actions.TAKE_GROUP + place)
     allow_each(state, 0, takes if takes else bit(actions.PASS))
 
@@ -151,7 +154,7 @@ def allow_tile_placements(state: PlanetBeeState, rules: PlanetBeeRules, dome: Do
     tile, free, contact = state.hand[state.chosen], free_spaces(dome, rules), contact_spaces(dome)
     shape, (one, other) = shape_of(rules, tile), rest_of_hand(state, rules, state.chosen)
     if state.phase == ROTATION:
-        safe = safe_rotations(shape, rules.kinds[tile].rotations, one, other, free, contact)
+        safe = safe_rotations(shape, one, other, free, contact) & rules.kinds[tile].rotations
         allow_each(state, actions.ROTATE, safe)
     else:
         anchors = safe_anchors(shape.footprints[state.rotation], one, other, free, contact)
@@ -204,6 +207,12 @@ def look_at_flowers(state: PlanetBeeState, dome: Dome) -> None:
 
 
 @inline
+def choose_piece(state: PlanetBeeState, rules: PlanetBeeRules, entry: int) -> None:
+    looks_one_way = rules.kinds[state.hand[entry]].rotations == 1  # so no rotation need be searched
+    state.phase, state.chosen = CELL if looks_one_way else ROTATION, entry
+
+
+@inline
 def place_chosen(state: PlanetBeeState, rules: PlanetBeeRules, dome: Dome, anchor: int) -> None:
     if holds_tiles(state):
         lay_tile(state, rules, state.hand[state.chosen], state.rotation, anchor)
@@ -252,7 +261,7 @@ def decide(state: PlanetBeeState, rules: PlanetBeeRules, action: int) -> None:
     elif state.phase == ROTATION:
         state.phase, state.rotation = CELL, action - actions.ROTATE
     elif state.phase == PIECE:
-        state.phase, state.chosen = ROTATION, action - actions.CHOOSE_PIECE
+        choose_piece(state, rules, action - actions.CHOOSE_PIECE)
     elif state.phase == TURN:
         start_turn(state, rules, action)
     elif state.phase == PARTNER:

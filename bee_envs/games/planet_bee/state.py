@@ -10,7 +10,7 @@ import numpy as np
 
 from bee_envs.engine import Array, GameRules, GameState, Int8, Int8s, Int16, Int16s, Int32, Int64s, Record
 from bee_envs.games.planet_bee.actions import ACTION_COUNT, MAX_HAND, MAX_SLOTS, SPECIES
-from bee_envs.placement.hexboard import MAX_TILE
+from bee_envs.placement.hexboard import CELL_COUNT, MAX_TILE
 from bee_envs.placement.packing import Polyhex
 from bee_envs.placement.patterns import AXES
 from bee_envs.placement.wide import StoredCells
@@ -35,6 +35,9 @@ WORDS = (
 PLANT, FLOWER, HABITAT, TREE, PUDDLE, SPRING = 0, 3, 6, 9, 10, 11
 WORD_COUNT = len(WORDS)
 COLOURS = 3
+#: A hex's mark is MARK * (word + 1). Under a bee or an animal it gains a bit for each axis along which that
+#: piece covers the next hex too, and is negated.
+MARK = 1 << AXES
 
 #: The objective cards, three to a deck. The rulebook numbers them from 1.
 CARDS = (
@@ -69,10 +72,10 @@ class Dome(Record):
     hexes: Annotated[Int64s, WORD_COUNT, 2]  # those that show each word
     laid: StoredCells
     topped: StoredCells  # by a bee or an animal
-    joins: Annotated[Int64s, AXES, 2]  # the hexes whose bee or animal also covers the next hex on each axis
     heads: StoredCells  # one hex of each animal, on the perimeter if it reaches that
     water: Int32
     oxygen: Int32
+    marks: Annotated[Int8s, CELL_COUNT]  # by index; see MARK
     counts: Annotated[Int8s, DECKS]  # each objective's column, if the game ended now
 
 
