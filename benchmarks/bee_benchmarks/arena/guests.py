@@ -114,14 +114,17 @@ class Guest:
         try:
             self.is_policy: bool = self._start()
         except Exception as error:
-            self.close()
             raise BadInputError(f"cannot enter {entrant.name}: {error}") from None
 
     def _start(self) -> bool:
         if self._packed is not None:
             self._entrant.check_files()
             self._child = Child(self._packed)
-        return self._call("start", timeout=START_SECONDS)[0]
+        try:
+            return self._call("start", timeout=START_SECONDS)[0]
+        except BaseException:
+            self.close()
+            raise
 
     def _call(self, *request: Any, timeout: float | None) -> tuple[Any, float]:
         return self._child.call(*request, timeout=timeout) if self._child else self._host(*request)
