@@ -111,8 +111,9 @@ def warmed(tmp_path_factory):
     (site.packages / "probe").mkdir()
     for name, source in PROBE.items():
         (site.packages / "probe" / name).write_text(source)
-    site.add_game("tiny", padding=1)
-    site.add_game("wide", padding=5)
+    # No other field has these lengths, so Numba gives both games' records the same number in their processes.
+    site.add_game("tiny", padding=5)
+    site.add_game("wide", padding=6)
     return site, site.run("tiny")
 
 
