@@ -26,7 +26,7 @@ class PpoSettings(Settings):
     opponent: str = "random"
     #: The estimate also values what has not scored yet, and gave higher scores than the points alone.
     shaping: Shaping = "estimate"
-    #: The first layer is most of the arithmetic. Half the width was a fifth quicker, and no stronger.
+    #: The first layer is most of the arithmetic. Half the width, with other changes, was no stronger.
     width: int = Field(128, ge=1, le=4096)
     depth: int = Field(2, ge=1, le=16)
     #: Many games at once spread Python's cost. Short rollouts mean frequent updates, and they keep SB3's

@@ -1,5 +1,7 @@
 """`bee train`"""
 
+import contextlib
+import functools
 import shlex
 import sys
 from pathlib import Path
@@ -61,13 +63,15 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Train a player. The run's folder then works as an agent anywhere."""
-    from bee_training.trainer import train
+    from bee_training import train
 
     is_bare = players is None and not settings and components is None
     game = name if is_bare else load_game(name, players, settings, components)
     given: dict[str, Any] = {"seed": seed, "opponent": opponent}
     try:
-        with progress_bar("Training") as progress:
+        with contextlib.ExitStack() as stack:
+            # The bar appears at the first report, so that a refusal stays one line.
+            bar = functools.cache(lambda: stack.enter_context(progress_bar("Training")))
             run = train(
                 *(game, out),
                 algo=algo,
@@ -75,7 +79,7 @@ def command(
                 steps=steps,
                 resume=resume,
                 device=device,
-                progress=progress,
+                progress=lambda done, total: bar()(done, total),
                 command=_spell(context),
                 **{key: value for key, value in given.items() if value is not None},
             )

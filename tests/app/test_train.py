@@ -1,0 +1,70 @@
+"""`bee train` and the demo."""
+
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from bee_app.cli import main
+from bee_app.demo import demo
+
+
+@pytest.fixture(autouse=True)
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_it_trains_resumes_and_records_its_commands(capsys):
+    first = [
+        "--out",
+        "my run",
+        "--steps",
+        "1",
+        "--seed",
+        "0",
+        "--players",
+        "3",
+        "--set",
+        "black_orchids=true",
+    ]
+    assert main(["train", "queenz", *first]) == 0
+    assert "my run has trained on 2,048 steps" in capsys.readouterr().out
+    assert main(["train", "queenz", "--out", "my run", "--steps", "1", "--resume", "--json"]) == 0
+    printed = json.loads(capsys.readouterr().out)
+    assert printed == {"out": "my run", **json.loads(Path("my run/run.json").read_text())}
+    assert printed["progress"]["steps"] == 4096 and printed["game"]["options"]["black_orchids"]
+    assert printed["commands"] == [
+        "bee train queenz --out 'my run' --steps 1 --seed 0 --players 3 --set black_orchids=true",
+        "bee train queenz --out 'my run' --steps 1 --resume --json",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("queenz --algo value", "choose from: ppo"),
+        ("queenz --minutes 1 --steps 1", "not both"),
+        ("queenz --minutes nan", "minutes must be"),
+        ("queenz --players 9", "players in queenz"),
+        ("queenz --opponent ppo", "name the folder"),
+        ("queenz --resume", "no run to resume"),
+        ("chess", "unknown game"),
+    ],
+)
+def test_a_mistake_is_one_line_and_creates_nothing(arguments, message, capsys):
+    assert main(["train", *arguments.split(), "--out", "run"]) == 2
+    printed = capsys.readouterr()
+    assert message in printed.err and printed.err.count("\n") == 1 and not printed.out
+    assert not list(Path().iterdir())
+
+
+def test_the_demo_trains_into_a_fresh_folder_prints_the_table_and_draws(capsys, monkeypatch):
+    monkeypatch.setattr("bee_app.demo.MATCH_GAMES", 2)
+    Path("runs/demo-1").mkdir(parents=True)
+    demo("queenz", steps=1, games=1)
+    printed = capsys.readouterr().out
+    rows = {line.split()[0] for line in printed.splitlines() if "% to " in line}
+    assert rows == {str(Path("runs/demo-2")), "random", "greedy", "mcts"}
+    assert ElementTree.parse(printed.split()[-1]).getroot().tag.endswith("svg")
+    assert not list(Path("runs/demo-1").iterdir())
