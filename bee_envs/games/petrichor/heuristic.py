@@ -27,33 +27,31 @@ from bee_envs.games.petrichor.state import (
 
 # The weights were tuned by matches between narrow `greedy` searches.
 #: A card that can still be played this round, one that is kept for the next, and each type in the hand.
-CARD = 4.39
-KEPT_CARD = 4.16
-CARD_TYPE = 0.24
+CARD = 5.08
+KEPT_CARD = 6.67
+CARD_TYPE = 0.28
 #: The fields of the `Outlook`, before the last round and at its very end.
-RAINFALL = 1.0
-LAST_RAINFALL = 1.0
-SHARPNESS = 0.22
-LAST_SHARPNESS = 0.44
-SHORTFALL = 0.24
+SHARPNESS = 0.19
+LAST_SHARPNESS = 0.28
+SHORTFALL = 0.27
 LAST_SHORTFALL = 0.41
-RIPENING = 0.55
-POLLEN = 0.44
-#: The share of its bonus that a wheat token or a honey is worth in a close race.
-WHEAT = 0.49
-HONEY = 0.29
+RIPENING = 0.57
+POLLEN = 0.61
+#: How steeply the races for wheat and honey turn on one token, as a share of the bonus.
+WHEAT = 0.7
+HONEY = 0.62
 #: How much one marker more changes the chance that a weather is selected, and that a colour leads on it.
 SELECTION = 0.35
-VOTE_LEAD = 0.39
+VOTE_LEAD = 0.5
 #: The chance of a Voting Win from a tied lead, and that a weather left over is selected in a later round.
-VOTE_TIE = 0.31
+VOTE_TIE = 0.21
 LEFT_OVER = 0.52
 #: What a half-made turn is credited for a vote, a second action and an ant's move that are still to come.
-VOTE_TO_COME = 2.12
-SECOND_TO_COME = 1.88
-ANT_TO_COME = 1.47
+VOTE_TO_COME = 2.19
+SECOND_TO_COME = 1.45
+ANT_TO_COME = 1.62
 #: Added while an effect is under way, since its best outcome is only guessed.
-DOUBT = 0.39
+DOUBT = 0.34
 
 
 @inline
@@ -103,18 +101,16 @@ def lateness(state: PetrichorState, rules: PetrichorRules) -> float:
 
 @inline
 def outlook_of(state: PetrichorState, rules: PetrichorRules, player: int, late: float) -> Outlook:
-    is_last = is_last_round(state, rules)
     return Outlook(
         player,
         1 / (rules.colours - 1),
-        LAST_RAINFALL if is_last else RAINFALL,
         blend(SHARPNESS, LAST_SHARPNESS, late),
         blend(SHORTFALL, LAST_SHORTFALL, late),
         RIPENING * (1 - late),
         WHEAT * rules.wheat_bonus,
         HONEY * rules.honey_bonus[0],
         POLLEN * (1 - late),
-        is_last,
+        is_last_round(state, rules),
     )
 
 

@@ -1,7 +1,7 @@
 """What the field should pay a Petrichor player, and how much one action could add to that.
 
-Ranks and needs are blurred, the more so the longer it is until the harvest, and a drop in a cloud counts as
-part of a drop on the tile below. The weights were tuned by matches between narrow `greedy` searches.
+Ranks and needs are blurred until the end is near. A drop in a cloud counts as one on the tile below, where
+the last round's weather would put it. The weights were tuned by matches between narrow `greedy` searches.
 """
 
 from typing import NamedTuple
@@ -12,17 +12,17 @@ from bee_envs.engine import Array, bit, each_bit, has_bit, inline, jit, scratch
 from bee_envs.games.petrichor.actions import BEE_STEP, FORECAST_18, FROST, MAX_SEATS, RAIN, SUN, WIND
 from bee_envs.games.petrichor.choices import bee_steps, frost_targets
 from bee_envs.games.petrichor.field import crop_at, crop_cells, is_growing
-from bee_envs.games.petrichor.state import BEE, NOTHING, PICK_COLOUR, Crop, PetrichorRules, PetrichorState
+from bee_envs.games.petrichor.state import BEE, NOTHING, Crop, PetrichorRules, PetrichorState
 
 #: The chance of ranking behind a colour with as many drops.
-TIE = 0.86
+TIE = 0.77
 #: How many missing drops a missing pollen counts as.
-MISSING_POLLEN = 3.76
+MISSING_POLLEN = 4.13
 #: The chance that a crop's weather comes in time, if it is sprouting now.
-SPROUTING = 0.61
+SPROUTING = 0.67
 #: A drop in a cloud, and a place in a cloud, beyond what the tile below should pay.
-CLOUD_DROP = 0.18
-PRESENCE = 0.57
+CLOUD_DROP = 0.16
+PRESENCE = 0.92
 
 
 class Outlook(NamedTuple):
@@ -30,7 +30,6 @@ class Outlook(NamedTuple):
 
     player: int
     rival: float  # the weight of each other colour
-    rainfall: float  # the share of a cloud's drops that count as landed
     sharpness: float  # how much one drop more changes the chance of ranking ahead
     shortfall: float  # the share of a crop's value lost for each missing drop
     ripening: float  # the chance that a crop which is not yet sprouting develops in time
@@ -102,7 +101,7 @@ def lead_with(
     outlook: Outlook,
     cell: int,
     clouds: int,
-    added: float,
+    added: int,
     spent: int,
 ) -> float:
     """A tile's lead under these clouds, with more of the player's drops, and with more pollen spent on it."""
@@ -111,7 +110,7 @@ def lead_with(
         drops[colour] = tile.drops[colour] + tile.carried[colour]
     for cloud in each_bit(clouds):
         for colour in range(rules.colours):
-            drops[colour] += outlook.rainfall * state.tiles[cloud].cloud[colour]
+            drops[colour] += state.tiles[cloud].cloud[colour]
     drops[outlook.player] += added
     pollen = min(tile.germinated + spent, crop_at(state, rules, cell).pollen_limit)
     return tile_lead(state, rules, outlook, cell, drops, pollen)
@@ -123,7 +122,7 @@ def field_lead(state: PetrichorState, rules: PetrichorRules, outlook: Outlook, l
     total = 0.0
     for cell in each_bit(crop_cells(state, rules)):
         if state.tiles[cell].landed or state.tiles[cell].cloud_size:
-            leads[cell] = lead_with(state, rules, outlook, cell, state.clouds & bit(cell), 0.0, 0)
+            leads[cell] = lead_with(state, rules, outlook, cell, state.clouds & bit(cell), 0, 0)
             total += leads[cell]
     for colour in range(rules.colours):
         weight = 1.0 if colour == outlook.player else -outlook.rival
@@ -139,7 +138,7 @@ def best_addition(
     outlook: Outlook,
     leads: Array,
     cells: int,
-    added: float,
+    added: int,
     spent: int,
 ) -> float:
     best = -np.inf if cells else 0.0
@@ -156,21 +155,11 @@ def best_wind(state: PetrichorState, rules: PetrichorRules, outlook: Outlook, le
     for source in each_bit(
         state.colours[outlook.player].present if state.source == NOTHING else bit(state.source)
     ):
-        left = lead_with(state, rules, outlook, source, 0, 0.0, 0) - leads[source]
+        left = lead_with(state, rules, outlook, source, 0, 0, 0) - leads[source]
         for target in each_bit(rules.neighbours[source]):
             clouds = state.clouds & bit(target) | bit(source)
-            best = max(best, left + lead_with(state, rules, outlook, target, clouds, 0.0, 0) - leads[target])
+            best = max(best, left + lead_with(state, rules, outlook, target, clouds, 0, 0) - leads[target])
     return best
-
-
-@inline
-def best_rain(state: PetrichorState, rules: PetrichorRules, outlook: Outlook, leads: Array) -> float:
-    """The player's own drops from the two best clouds, or from those that are still to rain."""
-    clouds, first, second = state.colours[outlook.player].present, 0.0, 0.0
-    for cell in each_bit(clouds if state.target == NOTHING else bit(state.target)):
-        gain = best_addition(state, rules, outlook, leads, bit(cell), 1 - outlook.rainfall, 0) - CLOUD_DROP
-        first, second = max(first, gain), max(second, min(first, gain))
-    return first + second * (state.source == NOTHING or state.phase == PICK_COLOUR)
 
 
 @inline
@@ -184,7 +173,7 @@ def best_bee_action(state: PetrichorState, rules: PetrichorRules, outlook: Outlo
         pollen = min(state.tiles[cell].dormant, rules.hold_limit - own.pollen)
         best = max(best, pollen * outlook.pollen, crop_at(state, rules, cell).honey_yield * outlook.honey)
     for spent in range(1, min(own.pollen, rules.spend_limit) + 1):
-        gain = best_addition(state, rules, outlook, leads, cells, float(spent), spent)
+        gain = best_addition(state, rules, outlook, leads, cells, spent, spent)
         best = max(best, gain - spent * outlook.pollen)
     return best
 
@@ -193,13 +182,13 @@ def best_bee_action(state: PetrichorState, rules: PetrichorRules, outlook: Outlo
 def best_gain(state: PetrichorState, rules: PetrichorRules, outlook: Outlook, leads: Array) -> float:
     """About the most that the weather action or the Bee move under way can still add."""
     if state.effect == FROST:
-        gain = best_addition(state, rules, outlook, leads, frost_targets(state, rules), outlook.rainfall, 0)
+        gain = best_addition(state, rules, outlook, leads, frost_targets(state, rules), 1, 0)
         return gain + PRESENCE + CLOUD_DROP
     if state.effect == SUN:
-        clouds, added = state.colours[outlook.player].present, rules.sun_drops * outlook.rainfall
+        clouds, added = state.colours[outlook.player].present, rules.sun_drops
         return best_addition(state, rules, outlook, leads, clouds, added, 0) + rules.sun_drops * CLOUD_DROP
     if state.effect == WIND:
         return best_wind(state, rules, outlook, leads)
     if state.effect == RAIN:
-        return best_rain(state, rules, outlook, leads)
+        return 0.0  # its drops are already counted where they will land
     return best_bee_action(state, rules, outlook, leads)
