@@ -163,8 +163,8 @@ def _draw_dome(svg: Svg, dome: dict[str, Any], spaces: dict[Cell, str]) -> None:
             svg.hexagon(x, y, RADIUS, SOILS[mark[0]], stroke=PANEL, stroke_width=1.5)
             if mark[1:]:
                 draw_emblem(svg, "water" if mark[1] == "w" else "oxygen", x, y, 0.9)
-            elif cell == (0, 0):
-                svg.hexagon(x, y, RADIUS / 2, "none", stroke=PANEL, stroke_width=2)
+            if cell == (0, 0):
+                svg.hexagon(x, y, 0.7 * RADIUS, "none", stroke=PANEL, stroke_width=2)
     for cell, word in words.items():
         draw_hex(svg, cell, word)
     for cells in dome["bees"]:
