@@ -152,7 +152,7 @@ def worlds_drawn(state, expected):
 
 @pytest.mark.parametrize(
     ("players", "copies", "deal", "seed"),
-    [(2, [3, 2, 1, 1], 3, 4), (3, [3, 2, 1, 1], 2, 1), (3, [3, 3, 2, 1], 3, 2), (4, [4, 2, 1, 1], 2, 3)],
+    [(2, [3, 2, 2, 2], 3, 0), (3, [3, 2, 1, 1], 2, 1), (3, [3, 3, 2, 1], 3, 2), (4, [4, 2, 1, 1], 2, 3)],
 )
 def test_resamples_are_exactly_the_worlds_that_perfect_recall_allows(players, copies, deal, seed):
     state = bee_envs.load(
