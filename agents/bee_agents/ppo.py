@@ -192,8 +192,9 @@ class PpoAgent(SeededAgent):
         return network, space, np.frombuffer(space.observation, game.observation_dtype)
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
-        space = self._workspace_for(game)
-        game.compile(_choose_each)(states, game.rules, slots, self._seed, where, *space, self.sample, actions)
+        network, space, views = self._workspace_for(game)
+        choose = game.compile(_choose_each)
+        choose(states, game.rules, slots, self._seed, where, network, space, views, self.sample, actions)
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """Every legal action with the probability that the policy gives it, likeliest first."""

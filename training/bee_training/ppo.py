@@ -101,7 +101,8 @@ class PpoLearner:
             endings.extend(info for info in rollout["infos"] if "payoff" in info)
             return not stopped()
 
-        self.model.learn(self._rollout, after_step, log_interval=None, reset_num_timesteps=False)
+        # SB3 would empty its logger at a second iteration, which never comes.
+        self.model.learn(self._rollout, after_step, log_interval=2, reset_num_timesteps=False)
         figures = dict(self.model.logger.name_to_value)
         self.model.logger.dump()
         if not figures:

@@ -40,9 +40,9 @@ _LOCK_FILE = ".lock"
 class Progress(Schema):
     """The training done so far, over every resumption."""
 
-    steps: int = Field(0, ge=0)
-    games: int = Field(0, ge=0)
-    seconds: float = Field(0.0, ge=0)
+    steps: int = Field(default=0, ge=0)
+    games: int = Field(default=0, ge=0)
+    seconds: float = Field(default=0.0, ge=0)
 
 
 class Goal(Schema):

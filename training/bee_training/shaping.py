@@ -28,7 +28,7 @@ def _find_gains(
     """What each action adds to its mover's lead, tried on a copy."""
     after = spares[0]
     for i in range(len(states)):
-        before, seat = states[i], np.int64(states[i].player)
+        before, seat = states[i], states[i].player
         copy_record(after, before)
         step(after, rules[0], actions[i])
         gains[i] = _lead(after, rules[0], seat, by_estimate) - _lead(before, rules[0], seat, by_estimate)
