@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +38,17 @@ def _copy(agent: Agent) -> Agent:
         ) from error
 
 
+class _AgentFile:
+    """Loads a user's `FILE.py:CLASS` when it is unpickled, so that a new process can find that class."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __setstate__(self, attributes: dict[str, str]) -> None:
+        vars(self).update(attributes)
+        make_agent(self.name)
+
+
 class Opponents:
     """One agent for all the other seats, or one for each in seat order.
 
@@ -45,14 +57,17 @@ class Opponents:
 
     def __init__(self, opponent: OpponentLike, batch: Batch) -> None:
         others = batch.game.num_players - 1
-        if isinstance(opponent, list | tuple):
-            given = len(opponent)
+        listed: Sequence[Any] = opponent if isinstance(opponent, list | tuple) else [opponent]
+        # Set before the agents, so that it is unpickled before them.
+        self._files = [_AgentFile(name) for name in listed if isinstance(name, str) and ".py:" in name]
+        if listed is opponent:
+            given = len(listed)
             require(
                 given == others, f"a list of opponents needs one for each other seat: {others}, not {given}"
             )
-            self._agents = [make_agent(agent, _AGENT_SEED) for agent in opponent]
+            self._agents = [make_agent(agent, _AGENT_SEED) for agent in listed]
         else:
-            self._agents = [make_agent(opponent, _AGENT_SEED)] * others  # type: ignore[arg-type]
+            self._agents = [make_agent(listed[0], _AGENT_SEED)] * others
         self._batch = batch
         #: For such agents, by place among the other seats: one copy a slot.
         self._copies: dict[int, list[Agent]] = {}

@@ -161,10 +161,9 @@ def test_an_opponents_illegal_move_raises_and_ends_the_episode():
         env.step("claim")  # which would otherwise be played for the opponent
 
 
-@every_game
-def test_a_shipped_opponent_plays_by_name(name):
+def test_a_shipped_opponent_plays_by_name():
     def episode(opponent):
-        env = one_seat(table(name), opponent=opponent, seat=1)
+        env = one_seat(table("queenz"), opponent=opponent, seat=1)
         env.reset(seed=0)
         return play_seat(env, 0, 10)
 

@@ -97,10 +97,12 @@ def test_copies_in_mid_game_continue_identically(name):
 
 @pytest.mark.parametrize("context", ["fork", "spawn"])
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning", "ignore:.*fork.*:RuntimeWarning")
-def test_a_game_in_progress_goes_on_in_a_subprocess(context):
-    game = table("queenz")
+def test_a_game_in_progress_goes_on_in_a_subprocess(context, tmp_path):
+    (tmp_path / "mine.py").write_text("class Last:\n    act = lambda self, state: state.legal_actions()[-1]")
+    opponents = ["random", f"{tmp_path / 'mine.py'}:Last"]
+    game = table("queenz", 3)
     game.batch(8, 0).reset()
-    env = one_seat(game)
+    env = one_seat(game, opponent=opponents)
     env.reset(seed=0)
     env.step(env.action_masks().argmax())
     remote = AsyncVectorEnv([functools.partial(copy.deepcopy, env)], context=context)
@@ -108,7 +110,7 @@ def test_a_game_in_progress_goes_on_in_a_subprocess(context):
         for _ in range(5):
             action = env.action_masks().argmax()
             assert np.array_equal(remote.step([action])[0][0], env.step(action)[0])
-        assert_same_episodes(vector(game, 1), remote, episodes=2, forfeit_chance=0.1)
+        assert_same_episodes(vector(game, 1, opponent=opponents), remote, episodes=2, forfeit_chance=0.1)
     finally:
         remote.close()
 

@@ -58,6 +58,15 @@ def _plain_game(spec: GameSpec, players: int) -> Game:
     return load(spec, players=players)
 
 
+def _describe(state: State, viewer: int | None) -> str:
+    return _describe_record(state.game, state.records.tobytes(), viewer)
+
+
+@functools.lru_cache(maxsize=256)  # OpenSpiel's algorithms ask for the same strings again and again
+def _describe_record(game: Game, record: bytes, viewer: int | None) -> str:
+    return json.dumps(State(game, bytearray(record)).to_dict(viewer))
+
+
 class BridgeGame(pyspiel.Game):
     def __init__(self, game: Game) -> None:
         players = game.num_players
@@ -166,7 +175,7 @@ class BridgeState(pyspiel.State):
 
     def __str__(self) -> str:
         """The whole position, hidden things included, as OpenSpiel expects."""
-        return f"seed {self._seed.hex()}" if self._state is None else json.dumps(self._state.to_dict())
+        return f"seed {self._seed.hex()}" if self._state is None else _describe(self._state, None)
 
 
 class Observer:
@@ -181,7 +190,7 @@ class Observer:
         self.tensor[:] = 0 if state._state is None else state._state.observe(player)
 
     def string_from(self, state: BridgeState, player: int) -> str:
-        view = "not dealt" if state._state is None else json.dumps(state._state.to_dict(player))
+        view = "not dealt" if state._state is None else _describe(state._state, player)
         return f"{state._logs[player] * self._recalls}seat {player} sees {view}"
 
 
