@@ -59,12 +59,12 @@ class PollenPosition(Position):
     action_points: int
     board: list[LaidCard]
     hands: BySeat[list[Card]]
-    decks: BySeat[list[Card] | None] = Field(default_factory=lambda: [None, None])
+    decks: BySeat[list[Card] | None] = Field([None, None])
     discards: BySeat[list[Card]]
     objectives: BySeat[list[Column]]
-    gifts: BySeat[list[Card]] = Field(default_factory=lambda: [[], []])
-    known: BySeat[list[Fact]] = Field(default_factory=lambda: [[], []])
-    hand_shown: BySeat[bool] = Field(default_factory=lambda: [False, False])
+    gifts: BySeat[list[Card]] = Field([[], []])
+    known: BySeat[list[Fact]] = Field([[], []])
+    hand_shown: BySeat[bool] = Field([False, False])
 
 
 def _repeat(names: Iterable[str], counts: Iterable[int]) -> list[str]:
