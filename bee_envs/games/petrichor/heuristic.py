@@ -72,11 +72,12 @@ def playable_cards(state: PetrichorState, rules: PetrichorRules, seat: int, card
 
 
 @inline
-def cards_owed(state: PetrichorState) -> int:
+def cards_owed(state: PetrichorState, player: int) -> int:
+    """The fewest that the actor has yet to pay, as far as `player` can tell."""
     if state.phase != PAYING:
         return state.count if state.phase == DISCARDING else 0
     cost = cost_of_action(state)
-    return cost + max(cost - hand_of(state, state.actor).held[state.effect], 0)
+    return cost + max(cost - hand_of(state, player).held[state.effect], 0) * (player == state.actor)
 
 
 @jit
@@ -87,7 +88,7 @@ def cards_worth(state: PetrichorState, rules: PetrichorRules, seat: int, cards: 
 
 
 @inline
-def lateness(state: PetrichorState, rules: PetrichorRules) -> float:
+def lateness(state: PetrichorState, rules: PetrichorRules, player: int) -> float:
     """From 0 while the last round is still to come, to 1 once its actions are over."""
     if not is_last_round(state, rules):
         return 0.0
@@ -96,7 +97,7 @@ def lateness(state: PetrichorState, rules: PetrichorRules) -> float:
     cards = 0
     for seat in range(rules.players):
         cards += count_cards(hand_of(state, seat).held)
-    return clamp(1 - (cards - cards_owed(state)) / (rules.players * (rules.deal + rules.hand_limit)))
+    return clamp(1 - (cards - cards_owed(state, player)) / (rules.players * (rules.deal + rules.hand_limit)))
 
 
 @inline
@@ -168,7 +169,8 @@ def holdings_lead(state: PetrichorState, rules: PetrichorRules, outlook: Outlook
         whole = int(expected)
         worth = blend(track_points(rules, whole), track_points(rules, whole + 1), expected - whole)
         worth += standing_of(state, rules, colour) + outlook.pollen * own.pollen
-        cards = count_cards(hand_of(state, colour).held) - cards_owed(state) * (colour == state.actor)
+        cards = count_cards(hand_of(state, colour).held)
+        cards -= cards_owed(state, outlook.player) * (colour == state.actor)
         worth += cards_worth(state, rules, colour, cards)
         lead += worth if colour == outlook.player else -worth * outlook.rival
     for weather in range(WEATHERS):
@@ -191,7 +193,7 @@ def rest_of_turn(state: PetrichorState, rules: PetrichorRules, outlook: Outlook,
         gain += VOTE_TO_COME
     has_second = state.part == FIRST or (is_between and state.part in (SECOND, AGAIN))
     if has_second and state.passer == NOBODY:
-        cards = count_cards(hand_of(state, state.actor).held) - cards_owed(state)
+        cards = count_cards(hand_of(state, state.actor).held) - cards_owed(state, state.actor)
         gain += SECOND_TO_COME * min(cards, 2) / 2
     return gain
 
@@ -199,7 +201,7 @@ def rest_of_turn(state: PetrichorState, rules: PetrichorRules, outlook: Outlook,
 @jit
 def estimate(state: PetrichorState, rules: PetrichorRules, player: int) -> float:
     """The lead over the mean of the other colours; in solo, over the neutral."""
-    late, leads = lateness(state, rules), scratch(CELLS, np.float64)
+    late, leads = lateness(state, rules, player), scratch(CELLS, np.float64)
     outlook = outlook_of(state, rules, player, late)
     lead = field_lead(state, rules, outlook, leads) + holdings_lead(state, rules, outlook)
     lead += bonus_lead(state, rules, player, late)

@@ -8,6 +8,9 @@ import pytest
 
 import bee_envs
 from bee_envs.engine import BadInputError
+from bee_envs.engine.records import widen
+from bee_envs.games.petrichor.heuristic import estimate
+from bee_envs.games.petrichor.state import PetrichorState
 from tests.games.petrichor.positions import WEATHERS, build, end_round, get, play
 
 
@@ -39,6 +42,14 @@ def test_a_rival_can_afford_the_action_that_it_has_declared(part, cards, least):
         min(least + 1, cards),
     }
     assert min(hand.count("frost") for hand in hands_drawn(state, 1)) == least
+
+
+def test_the_estimate_does_not_read_a_rivals_hand_as_it_pays():
+    def seen_by_seat_0(hand):
+        state = play(build(hands=[[], hand], player=1, actor=1), "frost")
+        return estimate(widen(PetrichorState, state.records), state.game.wide_rules, 0)
+
+    assert seen_by_seat_0(["frost", "sun"]) == seen_by_seat_0(["sun", "sun"])
 
 
 def test_with_nothing_to_infer_a_card_is_as_likely_as_its_unseen_copies():
