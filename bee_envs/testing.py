@@ -94,7 +94,7 @@ def _check_copies(state: State, dice: random.Random) -> None:
 
 
 def _can_pickle(game: Game) -> bool:
-    """A game that is not installed, such as one made inside a test, may hold functions that pickle refuses."""
+    """A game that is not installed, such as a test's, may hold functions that pickle refuses."""
     try:
         pickle.dumps(game)
     except (pickle.PicklingError, AttributeError):
@@ -193,8 +193,8 @@ def check_game(
 
     It checks that the mask is never empty before the end, that an end is reached, that the game's invariants
     hold, that observations are within bounds, that action names are unique, that copies and dict round trips
-    continue identically, that pictures mark the legal actions, that nothing hidden reaches a player or changes
-    the choice of `agents` (by default the shipped searches), and that resamples vary.
+    continue identically, that pictures mark the legal actions, that nothing hidden reaches a player or
+    changes the choice of `agents` (by default the shipped searches), and that resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:

@@ -1,4 +1,4 @@
-"""Each of `check_game`'s checks can fail: a tiny card game passes, and is caught whenever it is given a fault."""
+"""Each of `check_game`'s checks can fail: a tiny card game passes, and each fault given to it is caught."""
 
 from typing import Annotated
 

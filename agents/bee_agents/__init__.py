@@ -4,7 +4,7 @@ from bee_envs.engine import Agent, AgentLike, available_agents, make_agent
 
 
 def make(agent: AgentLike, seed: int | None = None) -> Agent:
-    """An agent by name: `greedy`, `mcts:simulations=400`, a training run's folder, or `my_agent.py:MyAgent`."""
+    """An agent by name: `greedy`, `mcts:simulations=400`, a run's folder, or `my_agent.py:MyAgent`."""
     return make_agent(agent, seed)
 
 

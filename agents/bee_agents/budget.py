@@ -27,7 +27,7 @@ class Budget:
         return Budget(simulations, deadline)
 
     def spend(self, run: Callable[[int], bool], cost: int = 1, first_chunk: int = 1) -> None:
-        """Call `run(count)`, which makes `count * cost` simulations, at least once and until it returns True."""
+        """Call `run(count)`, which makes `count * cost` simulations, once at least, until it gives True."""
         left = float("inf") if self.simulations is None else max(self.simulations // cost, 1)
         count = int(min(first_chunk, left))
         while count:

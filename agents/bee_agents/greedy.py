@@ -41,7 +41,7 @@ def _choose_each(
 
 
 class GreedyAgent(SeededAgent):
-    """`beam` is how many half-made turns are kept at each step; the default is the game's. Ties go by the seed."""
+    """`beam` half-made turns are kept at each step; the default is the game's. Ties go by the seed."""
 
     def __init__(self, beam: int | None = None, seed: int | None = None) -> None:
         super().__init__(seed)
@@ -53,8 +53,9 @@ class GreedyAgent(SeededAgent):
     def _search(
         self, game: Game, states: Array, slots: Array, chosen: Array, wanted: int, actions: Array
     ) -> None:
-        space = self._workspace_for(game)
-        game.compile(_choose_each)(states, game.rules, slots, self._seed, chosen, *space, wanted, actions)
+        worlds, beams, pool = self._workspace_for(game)
+        choose_each = game.compile(_choose_each)
+        choose_each(states, game.rules, slots, self._seed, chosen, worlds, beams, pool, wanted, actions)
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
         left, chunk = np.flatnonzero(where), 4

@@ -1,7 +1,7 @@
 """Information-set tree search in which a move is a whole turn, for a game with an estimate.
 
 The placement search proposes each node's moves, and their estimates give the priors. A node is what its
-mover knows, found by a hash of the mover's observation, so nobody in the tree acts on another's secrets. Below
+mover knows, found by a hash of its observation, so nobody in the tree acts on another's secrets. Below
 the tree everyone plays hastily greedy turns; at a fixed horizon the estimate judges.
 
 The player's own candidates are compared by sequential halving. The k-th simulation of each meets the same

@@ -174,7 +174,7 @@ class StepSearch:
         self._is_certain = game.spec.resample is None and game.spec.resolve_chance is None
 
     def run(self, roots: Array, seed: int, budget: Budget, thorough: bool) -> list[tuple[int, float]]:
-        """The mover's actions, best first, each with its mean return. A lone choice is only searched if `thorough`."""
+        """The mover's actions, best first, with mean returns. Only `thorough` searches a lone choice."""
         game, tree, size = self._game, self._tree, 0
         simulate = game.compile(_simulate)
 

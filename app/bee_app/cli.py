@@ -4,6 +4,7 @@ import importlib
 import io
 import pkgutil
 import sys
+import warnings
 from collections.abc import Sequence
 
 import typer
@@ -40,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # users' names may not fit the terminal's encoding
             stream.reconfigure(errors="backslashreplace")
+    warnings.formatwarning = lambda message, *_, **__: f"bee: warning: {message}\n"
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     try:
         return build_app()(arguments, prog_name="bee", standalone_mode=False) or 0

@@ -62,7 +62,7 @@ def print_json(document: Any) -> None:
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: int = 1) -> None:
-    """Print rows as plain text, never as markup. The first `left` columns are aligned left, the rest right."""
+    """Print rows as plain text, never as markup. The first `left` columns align left, the rest right."""
     table = Table(box=None, pad_edge=False)
     for index, column in enumerate(columns):
         table.add_column(Text(column), justify="left" if index < left else "right", overflow="fold")
@@ -73,8 +73,17 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], left: 
 
 @contextlib.contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[float, float], None]]:
-    """Yields `report(done, total)`, which draws a bar on standard error."""
+    """Yields `report(done, total)`. The bar appears at the first report, so that a refusal stays one line."""
     console = Console(stderr=True)
-    with Progress(console=console, transient=console.is_terminal, redirect_stdout=False) as progress:
-        task = progress.add_task(description, total=None)
-        yield lambda done, total: progress.update(task, completed=done, total=total)
+    progress = Progress(console=console, transient=console.is_terminal, redirect_stdout=False)
+    task = progress.add_task(description, total=None)
+
+    def report(done: float, total: float) -> None:
+        progress.update(task, completed=done, total=total)
+        progress.start()
+
+    try:
+        yield report
+    finally:
+        if progress.live.is_started:
+            progress.stop()

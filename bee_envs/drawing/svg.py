@@ -93,7 +93,7 @@ class Svg:
         return not self._legal.isdisjoint(actions)
 
     def choice(self, *actions: int) -> contextlib.AbstractContextManager[None]:
-        """What is drawn inside stands for those of `actions` that are legal now: a click on it offers them."""
+        """What is drawn inside stands for those of `actions` that are legal: a click offers them."""
         legal = " ".join(str(action) for action in actions if action in self._legal)
         return self.group(data_actions=legal or None)
 
@@ -112,7 +112,7 @@ class Svg:
         return x + width + 8
 
     def seat_panel(self, seat: int, width: float, height: float, note: str = "") -> None:
-        """A seat's frame at the origin, with a 34-unit heading: its number, score, and whether it is to play."""
+        """A seat's frame at the origin, with a 34-unit heading that has its number and score."""
         view = self.scene.view
         active = seat in view["winners"] or (view["ending"] is None and view["player"] == seat)
         self.rect(0, 0, width, height, PANEL, rx=10, stroke=INK if active else None, stroke_width=2)

@@ -22,7 +22,7 @@ def headline(scene: Scene, task: str) -> str:
 
 
 def hex_grid(labels: Mapping[Cell, str], width: int = 4) -> list[str]:
-    """Lines that show axial cells, each `width` (even) characters wide, with a row's r and first q beside it."""
+    """Lines of axial cells, each `width` (even) characters wide. A line starts with its first cell's q,r."""
     left = min(2 * q + r for q, r in labels)
     lines = []
     for row in sorted({r for _, r in labels}):

@@ -21,10 +21,10 @@ Seeds = int | Sequence[int] | Array | None
 class Batch:
     """Games in numbered slots.
 
-    With one `seed`, game k of slot i is dealt from `derive_seed(seed, purpose, i, k)`. With a list, each slot's
-    first game is dealt from its own seed, and its later ones follow from that seed alone.
+    With one `seed`, game k of slot i is dealt from `derive_seed(seed, purpose, i, k)`. With a list, each
+    slot's first game is dealt from its own seed, and its later ones follow from that seed alone.
 
-    `observations`, `masks` and `players` are the movers'. They are overwritten by every step, so copy what you
+    `observations`, `masks` and `players` are the movers'. Every step overwrites them, so copy what you
     keep. With `observe=False`, observations are computed only when they are read.
     """
 

@@ -38,7 +38,7 @@ def shuffle(streams: Array, stream: int, items: Array, count: int) -> None:
 
 @jit
 def sort_small(items: Array, count: int) -> None:
-    """Sort the first `count` items, each from 0 to 127: before a resample shuffles them, to forget their order."""
+    """Sort the first `count` items, each from 0 to 127, so that a resample forgets their order."""
     tally = scratch(128, np.int16)
     for index in range(count):
         tally[items[index]] += 1

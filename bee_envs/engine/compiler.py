@@ -64,7 +64,7 @@ def inline(function: F) -> F:
 
 def hook(function: F) -> F:
     """Mark a function of the game contract. A game replaces it; the body is the default."""
-    function.__dict__["is_hook"] = True
+    function.__dict__["hook_name"] = function.__name__
     return inline(function)
 
 
@@ -144,8 +144,8 @@ class Linker:
         if isinstance(value, Dispatcher) or (
             isinstance(value, FunctionType) and "numba_options" in vars(value)
         ):
-            if getattr(value, "is_hook", False):
-                value = self._hooks.get(value.__name__, value)
+            if "hook_name" in vars(value):
+                value = self._hooks.get(vars(value)["hook_name"], value)
             return self._copy(value)
         if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _VERSIONED:
             others = [name for name in names if name != value.__name__.rpartition(".")[2]]

@@ -222,7 +222,7 @@ class Game:
         return state
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
-        """The state that `State.to_dict` describes. A position that breaks the game's invariants is refused."""
+        """The state that `State.to_dict` describes. A position that breaks an invariant is refused."""
         state = State(self, bytearray(read_position(self, data).tobytes()))
         self.compile(kernels.refresh_one)(state.records, self.rules, -1, 0)
         require(state.is_over or state.legal_actions(), f"the {self.name} position leaves no legal action")
@@ -266,7 +266,7 @@ def _restore(game: str | GameSpec, options: dict[str, Any], components: Componen
 
 
 def load(game: str | GameSpec | Game, /, **options: Any) -> Game:
-    """A game by name. It takes `players`, `components` (a file or a dict), `head_start` and its own options."""
+    """A game by name. It takes `players`, `components` (a file or a dict), `head_start` and its options."""
     if isinstance(game, Game):
         return game.replace(**options) if options else game
     return Game(game if isinstance(game, GameSpec) else find_spec(game), **options)

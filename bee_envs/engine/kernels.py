@@ -128,7 +128,7 @@ def play_out(
     returns: Float32s,
     counts: Int64s,
 ) -> None:
-    """Play random games number `first` and on. `counts` gets each game's steps, decisions, turns and ending."""
+    """Play random games from number `first`. `counts` gets each one's steps, decisions, turns and ending."""
     state, rule_set, dice = states[0], rules[0], scratch(1)
     for i in range(len(scores)):
         game_seed = derive_word(seed, purpose, first + i, 0)

@@ -59,7 +59,7 @@ def compile_as_kernel(function: Any, options: dict[str, Any]) -> Any:
     cache = dispatcher._cache
 
     def load_overload(signature: Any, context: Any) -> Any:
-        """Numba would first import its whole compiler. Cached code needs only the symbols that it links to."""
+        """Numba would first import its whole compiler, but cached code needs only its symbols."""
         rtsys.initialize(context)
         importlib.import_module("numba.cpython.hashing")
         with cache._guard_against_spurious_io_errors():

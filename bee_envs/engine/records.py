@@ -11,7 +11,6 @@ Jitted code gets a bare pointer to such a record, and mypy checks its field name
 copy, in which every integer has 64 bits, because numpy's small integers wrap where Numba's are promoted.
 """
 
-import functools
 from typing import Annotated, Any, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -45,6 +44,8 @@ class Record:
 
 R = TypeVar("R", bound=Record)
 
+_DTYPES: dict[tuple[type, bool], np.dtype[Any]] = {}
+
 
 def _field(name: str, hint: Any, wide: bool) -> tuple[Any, ...]:
     def nested(record: type) -> np.dtype[Any]:
@@ -69,9 +70,10 @@ def _struct(record: type, wide: bool) -> np.dtype[Any]:
     return np.dtype([_field(name, hint, wide) for name, hint in hints.items()], align=True)
 
 
-@functools.cache
 def _dtype(record: type, wide: bool) -> np.dtype[Any]:
-    return np.dtype((np.record, _struct(record, wide)))
+    if (record, wide) not in _DTYPES:
+        _DTYPES[record, wide] = np.dtype((np.record, _struct(record, wide)))
+    return _DTYPES[record, wide]
 
 
 def dtype_of(record: type[Record]) -> np.dtype[Any]:

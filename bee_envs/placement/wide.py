@@ -1,6 +1,6 @@
 """Two values wider than a word, which jitted code keeps in registers and combines with `&`, `|`, `^` and `~`.
 
-- `Cells` has 128 bits, enough for a whole hex board. In Python it is an int. It also has `==`, `!=` and truth.
+- `Cells` has 128 bits, a whole hex board. In Python it is an int. It also has `==`, `!=` and truth.
 - `Window` has 32 rows of 32 bits, as one SIMD vector. In Python it is a numpy array.
 
 Neither can be stored in a record or passed to a kernel: use `load`, `store`, `window` and `store_window`.
@@ -183,7 +183,7 @@ def store_window(rows: Array, value: Window) -> None:
 
 
 def _on_rows_of(element: Any, result: Any, *others: Any) -> Any:
-    """A typer that takes only contiguous arrays of `element`, since the code above reads them as raw bytes."""
+    """A typer for contiguous arrays of `element` only, since the code above reads them as raw bytes."""
 
     def typer(array: Any, *_: Any) -> Any:
         fits = array.dtype == element and array.ndim == 1 and array.layout == "C"

@@ -18,7 +18,7 @@ def worth(state, rules, player, by_points):
 def best_turn(starts, rules, stack, by_points, limit, samples, seed, line):
     """The best value among the turns that begin with the steps in `line` (ended by -1), which gets that turn.
 
-    Returns it with whether every turn was seen. After `limit` nodes, `samples` random turns are tried instead.
+    Returns it with whether every turn was seen. After `limit` nodes, `samples` random turns are tried.
     """
     start, rule_set = starts[0], rules[0]
     tried, path, given, dice = scratch(DEPTH), scratch(DEPTH), scratch(DEPTH), scratch(1)
@@ -95,7 +95,7 @@ def turn_of(agent, state):
 
 
 class PointsNow:
-    """Takes the most points now: by enumeration up to 20,000 nodes, and beyond that by 3,000 random turns too."""
+    """Takes the most points now: by enumeration up to 20,000 nodes, then among 3,000 random turns."""
 
     def __init__(self, seed):
         self.seed = seed

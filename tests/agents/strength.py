@@ -47,7 +47,7 @@ def shortfalls(game, count, name="greedy", limit=10**9):
 
 
 def match(game, first, second, games, seed=0):
-    """`first` against copies of `second`, from every seat of each deal: its win share by deal, and its times."""
+    """`first` against copies of `second`, from every seat of each deal: shares by deal, scores, time."""
     agents, players = [make(first, 1), make(second, 2)], game.num_players
     shares, scores, seconds, turns = [], [], 0.0, 0
     for agent in agents:
@@ -91,7 +91,7 @@ def main():
     if given.measure == "optimal":
         missed = shortfalls(game, given.count, given.agents[0], given.limit)
         print(
-            f"{given.agents[0]} reached the best estimate in {np.sum(missed < 1e-5)} of {len(missed)} positions "
+            f"{given.agents[0]} found the best in {np.sum(missed < 1e-5)} of {len(missed)} positions "
             f"({given.count - len(missed)} more were too large); its worst miss was {missed.max():.2f} points"
         )
         return
@@ -100,7 +100,7 @@ def main():
     low, high = wilson(shares.mean(), games)
     print(
         f"{given.agents[0]} against {given.agents[-1]}: {shares.mean():.1%} of {games} games (Wilson 95%: "
-        f"{low:.1%} to {high:.1%}); mean scores {scores[0]:.1f} and {scores[1]:.1f}; {ms:.1f} ms of CPU a turn"
+        f"{low:.1%} to {high:.1%}); scores {scores[0]:.1f} and {scores[1]:.1f}; {ms:.1f} ms of CPU a turn"
     )
 
 

@@ -23,7 +23,7 @@ def path_of(name):
 
 
 def playthrough(name):
-    """A random game of the variant with the most options, with its scores, pictures and observations' hashes."""
+    """A random game of the variant with the most options, with scores, pictures and observation hashes."""
     options = max(
         reference_for(name).VARIANTS, key=lambda variant: (variant.get("players") != 1, len(variant))
     )

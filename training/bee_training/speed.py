@@ -16,7 +16,7 @@ ENVS, STEPS = 256, 16
 
 
 def environment_share(game: Game) -> list[Fact]:
-    """Stock MaskablePPO on one thread (two layers of 256, minibatches of 1,024, 4 epochs) against `random`."""
+    """Stock MaskablePPO on one thread (2 layers of 256, minibatches of 1,024, 4 epochs) against `random`."""
     torch.set_num_threads(1)
     env, spent = make_vec_env(game, ENVS, "random", seed=0), 0.0
     layers = {"net_arch": [256, 256]}

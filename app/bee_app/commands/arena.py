@@ -1,8 +1,5 @@
 """`bee arena`"""
 
-import contextlib
-import functools
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -60,14 +57,6 @@ UntilDecided = Annotated[
 Suite = Annotated[
     bool, typer.Option("--suite", help="Score one agent against the fixed ladder. GAME may be left out.")
 ]
-
-
-@contextlib.contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar that appears at the first report, so that a refusal stays one line."""
-    with contextlib.ExitStack() as stack:
-        bar = functools.cache(lambda: stack.enter_context(progress_bar("Playing")))
-        yield lambda done, total: bar()(done, total)
 
 
 def _rate(rate: float, low: float, high: float) -> list[str]:
@@ -137,7 +126,7 @@ def _run_suite(names: list[str], games: int | None, options: dict[str, Any]) -> 
     from bee_benchmarks.arena import run_suite
 
     require(len(names) <= 2, "the suite scores one agent: bee arena --suite [GAME] AGENT")
-    with _progress() as progress:
+    with progress_bar("Playing") as progress:
         return run_suite(names[-1], names[0] if names[1:] else None, games, progress=progress, **options)
 
 
@@ -180,7 +169,7 @@ def command(
         print_json(scored.to_dict()) if as_json else _print_suite(scored)
         return
     game = load_game(names[0], _count_players(names, players, settings), settings, components)
-    with _progress() as progress:
+    with progress_bar("Playing") as progress:
         result = run_arena(
             game, names[1:], games, seed, until_decided=until_decided, progress=progress, **options
         )

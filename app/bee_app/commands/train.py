@@ -1,7 +1,5 @@
 """`bee train`"""
 
-import contextlib
-import functools
 import shlex
 import sys
 from pathlib import Path
@@ -69,9 +67,7 @@ def command(
     game = name if is_bare else load_game(name, players, settings, components)
     given: dict[str, Any] = {"seed": seed, "opponent": opponent}
     try:
-        with contextlib.ExitStack() as stack:
-            # The bar appears at the first report, so that a refusal stays one line.
-            bar = functools.cache(lambda: stack.enter_context(progress_bar("Training")))
+        with progress_bar("Training") as progress:
             run = train(
                 *(game, out),
                 algo=algo,
@@ -79,7 +75,7 @@ def command(
                 steps=steps,
                 resume=resume,
                 device=device,
-                progress=lambda done, total: bar()(done, total),
+                progress=progress,
                 command=_spell(context),
                 **{key: value for key, value in given.items() if value is not None},
             )

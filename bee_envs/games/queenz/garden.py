@@ -101,7 +101,7 @@ def draw_token(state: QueenzState) -> int:
 
 @jit
 def return_to_bag(state: QueenzState, places: int) -> None:
-    """Put the revealed tokens at `places` back, and shuffle the bag, which is listed with its next token first."""
+    """Put back the revealed tokens at `places`, and shuffle the bag, listed with its next token first."""
     listed = scratch(BAG_SIZE, np.int8)
     count = 0
     while state.bag_count:

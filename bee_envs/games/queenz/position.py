@@ -156,7 +156,9 @@ def _field_pile(position: QueenzPosition, config: QueenzConfig) -> list[str]:
         letter for letter, n in zip(LETTERS, config.components.field_copies, strict=True) for _ in range(n)
     ]
     seen = position.display + [letter for seat in position.seats for letter in _fields_of(seat)]
-    return rest_of_box("fields", box, seen + [position.field] * bool(position.field), position.field_pile)
+    return rest_of_box(
+        "fields", box, seen + ([position.field] if position.field else []), position.field_pile
+    )
 
 
 def _check_seat(position: QueenzPosition, config: QueenzConfig, player: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import bee_agents
 import bee_envs
+from bee_agents.random import RandomAgent
 from bee_benchmarks.speed.timing import Probe, on_cores
 from bee_envs import Game
 
@@ -32,7 +33,7 @@ def playouts(game: Game, threads: int = 1, count: str = "decisions") -> Probe:
 
 def batch_steps(game: Game, size: int = BATCH, warm: bool = True) -> Probe:
     """Random legal actions, checked and stepped, with every observation and mask written."""
-    batch, agent = game.batch(size, seed=0), bee_agents.make("random", 0)
+    batch, agent = game.batch(size, seed=0), RandomAgent(0)
     for _ in range(int(game.playouts(100, seed=0).steps.mean()) if warm else 0):
         batch.step(agent.act_batch(batch))  # out of the opening, where every game is alike
 

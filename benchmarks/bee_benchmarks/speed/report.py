@@ -147,7 +147,8 @@ class SpeedReport:
             if heading != (c.measure, c.peer):
                 heading, y = (c.measure, c.peer), y + 26
                 parts.append(
-                    f'<text x="12" y="{y - 8}" font-weight="bold">{escape(f"{c.measure}: {c.peer} = 1")}</text>'
+                    f'<text x="12" y="{y - 8}" font-weight="bold">{escape(c.measure)}: '
+                    f"{escape(c.peer)} = 1</text>"
                 )
             parts.append(
                 f'<text x="202" y="{y + 11}" text-anchor="end">{escape(c.game)}</text>'
@@ -160,7 +161,7 @@ class SpeedReport:
             f'<text x="12" y="{y + 20}">Median ratios on a log scale. The dark mark is our aim.</text>'
         )
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{y + 32}" viewBox="0 0 780 {y + 32}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{y + 32}" '
             'font-family="DejaVu Sans, Verdana, sans-serif" font-size="12">'
             f'<rect width="780" height="{y + 32}" fill="white"/>{"".join(parts)}</svg>\n'
         )

@@ -15,7 +15,7 @@ _ALL_CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else se
 
 @contextlib.contextmanager
 def on_cores(count: int) -> Iterator[None]:
-    """Keep this thread, and the threads and processes that it starts, to `count` cores, where the system can."""
+    """Keep this thread, and the threads and processes that it starts, to `count` cores, if possible."""
     if not _ALL_CORES:
         yield
         return
