@@ -12,10 +12,12 @@ demo: $(VENV)/.with-train
 	$(BIN)/python -m bee_app.demo queenz
 
 test: $(VENV)/.with-dev
-	$(BIN)/python -m pytest -q -n 2 --dist worksteal
+	$(BIN)/python -m tests.warm_up
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal --durations 15
 
 # Jitted code does not otherwise notice an index out of range.
 test-bounds: $(VENV)/.with-dev
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m tests.warm_up
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -q -n 2 --dist worksteal \
 		tests/games tests/placement tests/engine/test_fuzz.py -k "not plain_python and not 2339"
 

@@ -8,7 +8,7 @@ game = bee_envs.load("queenz", players=3)
 batch = game.batch(256, seed=0)  # a slot deals its next game as soon as one ends
 dice = np.random.default_rng(0)
 weights = dice.standard_normal((game.observation_size, game.num_actions), np.float32)  # your network here
-results = []
+results: list[np.ndarray] = []
 
 while len(results) < 256:
     # These arrays are for each slot's mover, `batch.players`. The next step overwrites them.

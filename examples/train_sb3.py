@@ -1,7 +1,9 @@
 """Train a stock MaskablePPO against `random`: `python train_sb3.py [STEPS]`. Needs the `train` extra."""
 
 import sys
+from typing import Any
 
+import numpy as np
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy  # SB3's own would ignore the masks
 
@@ -9,12 +11,12 @@ import bee_training
 from bee_envs.engine import Purpose
 
 steps = int(sys.argv[1]) if len(sys.argv) > 1 else 200_000
-settings = {"n_envs": 32, "opponent": "random", "illegal": "raise", "seed": 0}
+settings: dict[str, Any] = {"n_envs": 32, "opponent": "random", "illegal": "raise", "seed": 0}
 
 env = bee_training.make_vec_env("queenz", **settings)
 model = MaskablePPO("MlpPolicy", env, n_steps=64, batch_size=512, n_epochs=4, gamma=1.0, seed=0)
 model.learn(steps)
 
 unseen_deals = bee_training.make_vec_env("queenz", purpose=Purpose.EVALUATION, **settings)
-mean, deviation = evaluate_policy(model, unseen_deals, n_eval_episodes=256)
-print(f"mean return over 256 games: {mean:+.2f} ± {1.96 * deviation / 256**0.5:.2f} (95%)")
+returns, _ = evaluate_policy(model, unseen_deals, n_eval_episodes=256, return_episode_rewards=True)
+print(f"mean return over 256 games: {np.mean(returns):+.2f} ± {1.96 * np.std(returns) / 256**0.5:.2f} (95%)")
