@@ -139,7 +139,6 @@ def report(part):
     elif part == "mirror":
         for game in read_suite()["ladders"]:
             yield f"{game}, random, 200 games: " + "{:.2%}, {:.2%}".format(*mirror(game, "random", 100))
-        yield "pollen, greedy, 100 games: {:.2%}, {:.2%}".format(*mirror("pollen", "greedy", 50))
     elif part == "pairing":
         for game in read_suite()["ladders"]:
             for agent, deals in (("random", 10_000), ("greedy", 500)):
