@@ -84,7 +84,7 @@ def write_weights(path: Path, tensors: Tensors, agent: str, game: Game, command:
         "game": game.name,
         "game_version": str(game.version),
         "options": json.dumps(game.options),
-        "components": json.dumps(game.components.values),
+        "components": json.dumps(game.components.data),
         "command": command,
     }
     write_tensors(path, tensors, metadata)
@@ -103,7 +103,7 @@ class Weights:
     def check_game(self, game: Game) -> None:
         """Refuse another game or version. Warn of other options or components, which keep the same layout."""
         require(game.id == self.game_id, f"{self.path} was trained for {brief(self.game_id)}, not {game.id}")
-        options, components = json.loads(json.dumps([game.options, game.components.values]))
+        options, components = json.loads(json.dumps([game.options, game.components.data]))
         other = [
             f"{name}={brief(value)}"
             for name, value in self.options.items()

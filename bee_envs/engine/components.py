@@ -128,7 +128,7 @@ class Components(Mapping[str, Component]):
         return len(self._entries)
 
     @property
-    def values(self) -> dict[str, Any]:  # type: ignore[override]
+    def data(self) -> dict[str, Any]:
         """The plain tree of values, as a fresh copy."""
         tree: dict[str, Any] = {}
         for key, component in self.items():

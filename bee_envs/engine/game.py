@@ -76,7 +76,7 @@ class Game:
         self.config = Config(
             self.num_players,
             validate(spec.options, fold_value(plain(options)), f"the options of {spec.name}"),
-            validate(spec.components, self.components.values, self.components.source),
+            validate(spec.components, self.components.data, self.components.source),
         )
         #: The rules record, as an array of one, for kernels.
         self.rules = self._build_rules()
@@ -161,7 +161,7 @@ class Game:
             "game": self.name,
             "version": self.version,
             "options": self.options,
-            "components": self.components.values,
+            "components": self.components.data,
         }
 
     def replace(self, **changes: Any) -> "Game":

@@ -1,4 +1,4 @@
-"""The arena's speed, in about a minute on an idle machine: `python -m tests.arena.timing [GAME]`."""
+"""The arena's speed, in about two minutes on an idle machine: `python -m tests.arena.timing [GAME]`."""
 
 import csv
 import resource
@@ -11,7 +11,7 @@ import bee_envs
 from bee_benchmarks.arena import run_arena
 
 GAMES = 1_000_000
-SEARCH_SECONDS = 22
+SEARCH_SECONDS = 60
 
 
 def seconds(function, *arguments, **options):

@@ -202,7 +202,7 @@ def test_an_edited_file_written_in_full_loads_back(load, name):
     notes = {key: {"value": component.value, "note": 'a "note"\n\x7f é'} for key, component in own.items()}
     edited = bee_envs.load(name, components=notes).components
     assert load(edited.to_toml(), name).components == edited
-    assert edited.values == own.values
+    assert edited.data == own.data
 
 
 @pytest.mark.parametrize(

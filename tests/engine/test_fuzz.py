@@ -114,7 +114,7 @@ def test_edited_components(name):
         pytest.skip("this game has no components")
 
     def build(draw, game):
-        values = game.components.values
+        values = game.components.data
         return game.replace(components=edited(draw, values, values)).new_state(draw(st.integers(0, 99)))
 
     fuzz(name, build)

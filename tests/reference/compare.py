@@ -41,7 +41,7 @@ def assert_same_position(state, model, where):
 def compare_game(game, seed, agent=None, position_every=1):
     """Compare legal moves and scores at every step, and whole positions at intervals and at the end."""
     state, dice, history = game.new_state(seed), random.Random(seed), []
-    model = reference_for(game.name).Model(game.options, game.components.values, shared_position(state))
+    model = reference_for(game.name).Model(game.options, game.components.data, shared_position(state))
     model.check_setup()
 
     def where():

@@ -17,6 +17,14 @@ class Settings(Schema):
     threads: int = Field(1, ge=1, le=256)
 
 
+class Resources(NamedTuple):
+    """Where the work runs. A run may be resumed on others."""
+
+    device: str = "cpu"
+    workers: int | None = None  # as `spread` takes them
+    ray: str | None = None
+
+
 class Update(NamedTuple):
     """What one round of playing and learning did."""
 
@@ -30,11 +38,14 @@ class Learner(Protocol):
     agent: ClassVar[str]
     settings_type: ClassVar[type[Settings]]
 
-    def __init__(self, game: Game, settings: Settings, seed: int, device: str) -> None:
+    def __init__(self, game: Game, settings: Settings, seed: int, resources: Resources) -> None:
         """Refuse whatever cannot work. All chance follows from `seed`, which is new at each resumption."""
 
-    def update(self, stopped: Callable[[], bool]) -> Update | None:
-        """Play and learn a little. Give up, with None, if `stopped` says so."""
+    def update(self, stopped: Callable[[], bool], elapsed: float) -> Update | None:
+        """Play and learn a little. Give up, with None, if `stopped` says so.
+
+        `elapsed` is the share of the run's goal that is done, from 0 to 1. Extending a run lowers it.
+        """
 
     def weights(self) -> Tensors:
         """What the agent needs."""
@@ -43,3 +54,6 @@ class Learner(Protocol):
         """What resuming needs, with the same names and shapes at any time."""
 
     def restore(self, state: Tensors) -> None: ...
+
+    def close(self) -> None:
+        """End any workers."""

@@ -13,7 +13,7 @@ from stable_baselines3.common.vec_env import VecEnv
 from bee_agents.random import RandomAgent
 from bee_agents.weights import Tensors
 from bee_envs.engine import Array, Game, Purpose
-from bee_training.learner import Settings, Update
+from bee_training.learner import Resources, Settings, Update
 from bee_training.policy import Policy
 from bee_training.shaping import GainRewards, Shaping
 from bee_training.vec_env import make_vec_env
@@ -67,7 +67,7 @@ class PpoLearner:
     agent = "ppo"
     settings_type = PpoSettings
 
-    def __init__(self, game: Game, settings: PpoSettings, seed: int, device: str) -> None:
+    def __init__(self, game: Game, settings: PpoSettings, seed: int, resources: Resources) -> None:
         games = make_vec_env(game, settings.n_envs, settings.opponent, illegal="raise")
         env: VecEnv = (
             games if settings.shaping == "none" else GainRewards(games, settings.shaping == "estimate")
@@ -84,7 +84,7 @@ class PpoLearner:
             ent_coef=settings.ent_coef,
             policy_kwargs={"width": settings.width, "depth": settings.depth},
             seed=seed % 2**32,  # all that NumPy's global generator takes
-            device=device,
+            device=resources.device,
         )
         self.policy = cast(Policy, self.model.policy)
         self.policy.centre_on(_typical_observation(game, seed))
@@ -93,7 +93,7 @@ class PpoLearner:
         self.model.learn(0)  # deals the first games, so an opponent that cannot play them is refused now
         self._rollout = settings.n_envs * settings.n_steps
 
-    def update(self, stopped: Callable[[], bool]) -> Update | None:
+    def update(self, stopped: Callable[[], bool], elapsed: float) -> Update | None:
         """One rollout, and the gradient steps over it."""
         endings: list[dict[str, Any]] = []
 
@@ -134,3 +134,6 @@ class PpoLearner:
     def restore(self, state: Tensors) -> None:
         for name, tensor in self._live_state():
             tensor.copy_(torch.from_numpy(state[name]))
+
+    def close(self) -> None:
+        pass

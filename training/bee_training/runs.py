@@ -55,6 +55,9 @@ class Goal(Schema):
         """The steps or the seconds still to go."""
         return (self.seconds or 0) - progress.seconds if self.steps is None else self.steps - progress.steps
 
+    def share(self, progress: Progress) -> float:
+        return 1 - self.left(progress) / (self.steps or self.seconds or 1)
+
 
 class Run(Schema):
     """What `run.json` holds."""

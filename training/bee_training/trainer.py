@@ -16,7 +16,7 @@ from bee_envs.engine.errors import brief, import_extra
 from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.validation import plain, validate
 from bee_training import runs
-from bee_training.learner import Learner
+from bee_training.learner import Learner, Resources
 from bee_training.runs import Goal, Progress, Run
 
 #: Each algorithm's module and class. The first is the default.
@@ -65,7 +65,7 @@ def train(
     with _using_torch(device, chosen.threads):
         # The steps done are part of the seed, so that a resumed run meets fresh deals.
         seed = derive_seed(chosen.seed, Purpose.TRAINING, index=earlier.progress.steps if earlier else 0)
-        learner = learner_type(game, chosen, seed, device)
+        learner = learner_type(game, chosen, seed, Resources(device))
         done = runs.restore(folder, earlier, learner) if earlier else Progress()
         call = {"algo": algo, "minutes": minutes, "steps": steps, "resume": resume, **given}
         run = Run(
@@ -103,7 +103,7 @@ def _learn(folder: Path, run: Run, game: Game, learner: Learner, report: Report 
         # `purge_step` hides what a killed run logged after its last checkpoint.
         with SummaryWriter(str(folder / runs.LOGS), purge_step=done.steps + 1, flush_secs=10) as logs:
             started, saved = time.monotonic() - done.seconds, done.seconds
-            while run.goal.left(done) > 0 and (update := learner.update(stopped)):
+            while run.goal.left(done) > 0 and (update := learner.update(stopped, run.goal.share(done))):
                 diverged = not all(map(math.isfinite, update.figures.values()))
                 require(not diverged, f"training has diverged; {folder} keeps its last checkpoint")
                 done.steps += update.steps

@@ -1,6 +1,7 @@
 """Probes of our own games."""
 
 import itertools
+import os
 import subprocess
 import sys
 import time
@@ -74,8 +75,12 @@ def simulations(game: Game, count: int = SIMULATIONS) -> Probe:
     return probe
 
 
-def process(code: str, environment: dict[str, str] | None = None) -> Probe:
-    """Runs Python code in a new process."""
+def process(code: str, **variables: str) -> Probe:
+    """Runs Python code in a new process, which may keep its bytecode.
+
+    pip writes the bytecode of the peers, and of our wheel, but not of an editable install.
+    """
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""} | variables
 
     def probe() -> float:
         subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, env=environment)

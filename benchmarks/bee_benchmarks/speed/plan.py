@@ -3,7 +3,6 @@
 import importlib.util
 import itertools
 import math
-import os
 import statistics
 import tempfile
 import tracemalloc
@@ -78,7 +77,7 @@ def _sizes(game: Game, decisions_a_second: float) -> Iterator[Fact]:
 
 def _cold_compile(game: Game) -> Fact:
     with tempfile.TemporaryDirectory() as cache:
-        probe = ours.process(ours.first_step_code(game), os.environ | {"NUMBA_CACHE_DIR": cache})
+        probe = ours.process(ours.first_step_code(game), NUMBA_CACHE_DIR=cache)
         return Fact("cold start", game.name, ours.seconds_of(probe), " s")
 
 

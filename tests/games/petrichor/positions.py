@@ -20,7 +20,7 @@ def build(players=2, tiles=None, hand=(), options=None, components=None, **keys)
     named = [tile["crop"] for tile in tiles.values() if "crop" in tile]
     options = {**{promo: True for promo in PROMOS if promo in named}, **(options or {})}
     game = bee_envs.load("petrichor", players=players, components=components, **options)
-    values, position = game.components.values, game.new_state(0).to_dict()
+    values, position = game.components.data, game.new_state(0).to_dict()
 
     def colour_list(numbers=()):
         return [*numbers, 0, 0, 0, 0, 0][: max(players, 2)]

@@ -107,7 +107,7 @@ class PerfectRecall:
     """Every set of hands that seat 0 must think possible, followed forwards from the deal by brute force."""
 
     def __init__(self, state):
-        copies = state.game.components.values["cards"]["copies"]
+        copies = state.game.components.data["cards"]["copies"]
         self.box = Counter(dict(zip(WEATHERS, copies, strict=True)))
         self.worlds = {((),) * state.game.num_players}
         self.deal(state.to_dict(0)["hands"])

@@ -75,7 +75,7 @@ def test_set_up(players):
 
 
 def test_the_stand_in_tiles_treat_the_colours_alike():
-    shapes = bee_envs.load("planet_bee").components.values["shapes"]
+    shapes = bee_envs.load("planet_bee").components.data["shapes"]
     words = Counter(word for shape in shapes for tile in shape["tiles"] for word in tile.split())
     plants = dict.fromkeys(["wheat", "apple", "berries"], 18)
     flowers = dict.fromkeys(["yellow", "red", "purple"], 16)

@@ -26,7 +26,7 @@ def owner(card):
 
 
 def full_set(game, seat):
-    values, letter = game.components.values, "bu"[seat]
+    values, letter = game.components.data, "bu"[seat]
     words = [f"{letter}{value} " * count for value, count in enumerate(values["insect_cards"])]
     return Counter(cards("".join(words) + f"{letter}m " * values["move_cards"]))
 

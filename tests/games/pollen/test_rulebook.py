@@ -13,7 +13,7 @@ SCORING_EXAMPLE = ("b4 b3 | b1 | b5? | b2 | b2 b1 b1", "u2 u1 | u5? | u3 | u4 u0
 def test_the_listed_contents():
     """The rulebook announces 55 cards, but its own list comes to 50."""
     game = bee_envs.load("pollen", players=2)
-    values, position = game.components.values, game.new_state(0).to_dict()
+    values, position = game.components.data, game.new_state(0).to_dict()
     sets = [hand + deck for hand, deck in zip(position["hands"], position["decks"], strict=True)]
     assert sorted(sets[0]) == cards("b0 b0 b1 b1 b1 b2 b2 b2 b3 b3 b3 b4 b4 b4 b5 bm bm")
     assert sorted(sets[1]) == [card.replace("bee", "bumblebee") for card in sorted(sets[0])]
@@ -23,7 +23,7 @@ def test_the_listed_contents():
 
 
 def test_any_two_objectives_share_one_or_two_flowers():
-    objectives = bee_envs.load("pollen", players=2).components.values["objectives"]
+    objectives = bee_envs.load("pollen", players=2).components.data["objectives"]
     assert [len(set(objective)) for objective in objectives] == [3] * 10
     assert {len(set(a) & set(b)) for a, b in combinations(objectives, 2)} == {1, 2}
 

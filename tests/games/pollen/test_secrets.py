@@ -43,7 +43,7 @@ def cards_of(state):
 
 def enumerated_twin(state, player):
     """Another possible world, from the reference model, and so independent of `resample`."""
-    model = Model(state.game.options, state.game.components.values, shared_position(state))
+    model = Model(state.game.options, state.game.components.data, shared_position(state))
     position, _ = random.Random(state.turn).choice(list(model.possible_worlds(player)))
     return state.game.state_from_dict({**position, "turn": state.turn})
 

@@ -22,7 +22,7 @@ def key_of(position):
 
 
 def possible_worlds(state, player):
-    model = Model(state.game.options, state.game.components.values, shared_position(state))
+    model = Model(state.game.options, state.game.components.data, shared_position(state))
     return {key_of(position): float(chance) for position, chance in model.possible_worlds(player)}
 
 

@@ -34,7 +34,7 @@ def seat(supply="", fields="", planted="", pots="", diversity=None, hives=3):
 
 def spare_orchids(game, used):
     """What is left in the box, plain tokens first."""
-    values = game.components.values
+    values = game.components.data
     box = Counter()
     for bees, copies in enumerate(values["orchids_per_colour"]):
         box.update({f"{colour}+{bees}" if bees else colour: copies for colour in COLOURS})

@@ -21,7 +21,7 @@ def test_the_box_and_the_deal():
     assert Counter(data["display"] + data["field_pile"]) == dict.fromkeys("filnptuvwxyz", 2)
     assert (len(data["bag"]), len(data["field_pile"]), len(data["display"])) == (89, 19, 5)
     assert sum(one["hives"] for one in data["seats"]) == 12
-    assert len(data["seats"]) * len(game.components.values["colours"]) == 20  # honey pots
+    assert len(data["seats"]) * len(game.components.data["colours"]) == 20  # honey pots
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
@@ -76,7 +76,7 @@ def test_marys_third_field(game):
     ]
     assert list(state.scores) == [12 + 8, 0]
     assert data["seats"][0]["pots"] == COLOURS
-    assert game.components.values["diversity_points"][data["seats"][0]["diversity"]] == 10
+    assert game.components.data["diversity_points"][data["seats"][0]["diversity"]] == 10
 
 
 def test_jerome_swaps_a_queen_and_scores_nothing(game):

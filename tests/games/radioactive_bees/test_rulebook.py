@@ -50,7 +50,7 @@ def test_every_deal_puts_36_tiles_in_play(players, counts):
 
 
 def test_the_deals_need_the_57_tiles_of_the_box():
-    deals = load().components.values["deals"]
+    deals = load().components.data["deals"]
     assert 2 * sum(deals["two_colours"]) + sum(deals["three_colours"]) + sum(deals["four_colours"]) == 57
 
 
