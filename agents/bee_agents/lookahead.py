@@ -14,6 +14,7 @@ from typing import Annotated
 import numpy as np
 
 from bee_agents.budget import Budget
+from bee_agents.halving import rank_by_halving
 from bee_agents.turns import MAX_CANDIDATES, Line, best_first_actions, find_turns, fingerprint, new_beam
 from bee_envs.engine import (
     MAX_PLAYERS,
@@ -93,7 +94,7 @@ def value_for(state: GameState, rules: GameRules, player: int, lead_scale: float
 
 
 @jit
-def _play_line(world: GameState, rules: GameRules, line: Line) -> None:
+def play_line(world: GameState, rules: GameRules, line: Line) -> None:
     for index in range(line.length):
         if not is_legal(world, line.actions[index]):
             return  # planned in another world that the observation does not tell from this one
@@ -175,7 +176,7 @@ def _search(
         imagine(world, rule_set, root.player, beam.dice[0])
         line, depth, in_tree = search.candidates[candidate], 0, True
         while True:
-            _play_line(world, rule_set, line)
+            play_line(world, rule_set, line)
             if world.is_over or world.turn > root.turn + search.horizon:
                 break
             index = place = key = 0
@@ -234,26 +235,20 @@ class TurnSearch:
         Unless it is `thorough`, the search stops once all the remaining candidates begin alike.
         """
         search, kernel_ = self._search[0], self._game.compile(_search)
-        alive = dropped = np.zeros(0, np.int64)
-
-        def run_laps(laps: int) -> bool:
-            kernel_(roots, self._game.rules, *self._space, alive, laps)
-            return False
-
         search["seed"] = seed
-        run_laps(0)
+        kernel_(roots, self._game.rules, *self._space, np.zeros(0, np.int64), 0)
         self._table[:] = 0
-        lines = search["candidates"][: search["found"]]
+        lines, totals, visits = (
+            search[name][: search["found"]] for name in ("candidates", "totals", "visits")
+        )
         priors = lines["value"] / (np.abs(lines["value"]) + search["lead_scale"])
-        alive, values = np.arange(len(lines)), priors
-        for rounds_left in range(max((len(lines) - 1).bit_length(), 1), 0, -1):
-            if not thorough and len(set(lines["actions"][alive, 0].tolist())) == 1:
-                break
-            budget.share(rounds_left).spend(run_laps, cost=len(alive))
-            visits = search["visits"][: len(lines)]
-            values = (search["totals"][: len(lines)] + PRIOR_VISITS * priors) / (visits + PRIOR_VISITS)
-            ranked = alive[np.argsort(-values[alive], kind="stable")]
-            alive, losers = np.split(ranked, [(len(ranked) + 1) // 2])
-            dropped = np.concatenate([losers, dropped])
-        order = np.concatenate([alive, dropped])
-        return best_first_actions(lines[order], values[order])
+
+        def simulate(alive: Array, laps: int) -> Array:
+            kernel_(roots, self._game.rules, *self._space, alive, laps)
+            return (totals + PRIOR_VISITS * priors) / (visits + PRIOR_VISITS)
+
+        def is_settled(alive: Array) -> bool:
+            return not thorough and len(set(lines["actions"][alive, 0].tolist())) == 1
+
+        order, values = rank_by_halving(priors, budget, simulate, is_settled)
+        return best_first_actions(lines[order], values)

@@ -1,30 +1,17 @@
 """`mcts`: information-set Monte Carlo tree search, for any number of players."""
 
 import dataclasses
-import time
 from typing import Any
 
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.budget import Budget
+from bee_agents.budget import Budget, check_budget, check_positive
 from bee_agents.lookahead import TurnSearch
-from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES
+from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, check_counts
 from bee_agents.uct import StepSearch
 from bee_envs.engine import Array, Game, State, require
 from bee_envs.engine.errors import brief
-from bee_envs.engine.seeds import check_integer
-
-MAX_SIMULATIONS = 10**9
-
-
-def _check_positive(what: str, value: Any, most: float) -> float:
-    is_number = isinstance(value, int | float) and not isinstance(value, bool)
-    require(
-        is_number and 0 < value <= most,
-        f"{what} must be a number above 0, up to {most:,}, not {brief(value)}",
-    )
-    return float(value)
 
 
 class MctsAgent(SeededAgent):
@@ -50,20 +37,10 @@ class MctsAgent(SeededAgent):
         super().__init__(seed)
         require(isinstance(estimate, bool), f"estimate must be true or false, not {brief(estimate)}")
         self.estimate = estimate
-        self.simulations = (
-            None if simulations is None else check_integer("simulations", simulations, 1, MAX_SIMULATIONS)
-        )
-        self.ms = None if ms is None else _check_positive("ms", ms, 86_400_000)
-        counts = {"beam": (beam, MAX_BEAM), "rollout_beam": (rollout_beam, MAX_BEAM)}
-        counts["candidates"] = candidates, MAX_CANDIDATES
-        self._hints: dict[str, Any] = {
-            name: check_integer(name, value, 1, most)
-            for name, (value, most) in counts.items()
-            if value is not None
-        }
-        for name, value in {"rounds": rounds, "lead_scale": lead_scale}.items():
-            if value is not None:
-                self._hints[name] = _check_positive(name, value, 10_000)
+        self.simulations, self.ms = check_budget(simulations, ms)
+        self._hints: dict[str, Any] = check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam)
+        self._hints |= check_counts(MAX_CANDIDATES, candidates=candidates)
+        self._hints |= check_positive(10_000, rounds=rounds, lead_scale=lead_scale)
 
     def _simulations_in(self, game: Game) -> int | None:
         return self.simulations or (None if self.ms else game.spec.search.simulations)
@@ -76,8 +53,7 @@ class MctsAgent(SeededAgent):
         return StepSearch(game, self._simulations_in(game))
 
     def _search(self, game: Game, roots: Array, slot: Any, thorough: bool) -> list[tuple[int, float]]:
-        deadline = None if self.ms is None else time.perf_counter() + self.ms / 1000
-        budget = Budget(self._simulations_in(game), deadline)
+        budget = Budget.from_now(self._simulations_in(game), self.ms)
         return self._workspace_for(game).run(roots, choice_seed(self._seed, slot), budget, thorough)
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:

@@ -30,8 +30,9 @@ from bee_envs.engine import (
     new_records,
     uniform,
 )
-from bee_envs.engine.header import lead_of, win_share
+from bee_envs.engine.header import MAX_ACTIONS, lead_of, win_share
 from bee_envs.engine.native import record_words, scramble, wrapping_add
+from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.stepping import only_choice, refresh_legal
 
 MAX_BEAM = 4096
@@ -40,6 +41,8 @@ MAX_CANDIDATES = 32
 MAX_LINE = 27
 #: Winning outweighs any lead in points.
 WIN = 1e6
+#: A line with a barred action comes after every line without one.
+BARRED = 10 * WIN
 #: Breaks ties at random. It is far below any real difference between estimates.
 NOISE = 1e-7
 
@@ -50,6 +53,7 @@ class Line(Record):
     fingerprint: Int64  # of the state at its end, while it is half made
     actions: Annotated[Int16s, MAX_LINE]  # without the automatic steps
     length: Int16
+    barred: Int16  # actions that it could not avoid
 
 
 class Beam(Record):
@@ -57,9 +61,15 @@ class Beam(Record):
     found: Int32
     line: Line  # the one being judged
     dice: Annotated[Int64s, 1]
+    barred: Annotated[Int64s, MAX_ACTIONS // 64]  # a bit for each action to do without
     #: Two layers of half-made turns, as places in the pool; each is a heap with its worst on top.
     layers: Annotated[Int16s, 2, MAX_BEAM]
     lines: Annotated[list[Line], 2 * MAX_BEAM + 2]  # one for each place in the pool
+
+
+def check_counts(most: int, **counts: int | None) -> dict[str, int]:
+    """Those of an agent's settings that are given, each from 1 to `most`."""
+    return {name: check_integer(name, count, 1, most) for name, count in counts.items() if count is not None}
 
 
 def new_beam(game: Game, width: int) -> tuple[Array, Array]:
@@ -145,6 +155,14 @@ def _replace_worst(beam: Beam, heap: Array, count: int, place: int) -> int:
 
 
 @inline
+def _has_unbarred(beam: Beam, state: GameState) -> bool:
+    for word in range(len(state.legal)):
+        if state.legal[word] & ~beam.barred[word]:
+            return True
+    return False
+
+
+@inline
 def line_has_ended(state: GameState, start: GameState) -> bool:
     return state.chance_pending or state.turn != start.turn or state.player != start.player
 
@@ -177,14 +195,16 @@ def find_turns(
                 is_asked = only_choice(parent, rules) < 0
             copy_record(line, so_far)
             line.length += is_asked
+            can_avoid = _has_unbarred(beam, parent)
+            line.barred += not can_avoid
             for word in range(len(parent.legal)):
-                for choice in each_bit(parent.legal[word]):
+                for choice in each_bit(parent.legal[word] & ~(can_avoid * beam.barred[word])):
                     child = pool[spare]
                     copy_record(child, parent)
                     hooks.decide(child, rules, 64 * word + choice)
                     if is_asked:
                         line.actions[line.length - 1] = 64 * word + choice
-                    line.value = judge(child, rules, start.player)
+                    line.value = judge(child, rules, start.player) - BARRED * line.barred
                     line.rank = line.value + NOISE * uniform(beam.dice, 0)
                     if line_has_ended(child, start) or line.length == MAX_LINE:
                         _offer_finished(beam, wanted)

@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +20,7 @@ from bee_envs.engine.files import read_json, replacing
 WEIGHTS_FILE = "weights.safetensors"
 #: The version of a run's folder and of each file in it.
 FORMAT_VERSION = 1
+SHIPPED = Path(__file__).with_name("shipped")
 
 Tensors = dict[str, Array]
 
@@ -77,13 +78,15 @@ def check_shapes(path: Path, tensors: Tensors, shapes: Mapping[str, tuple[int, .
         require(name in shapes, f"{path} has an unknown tensor {brief(name)}")
 
 
-def write_weights(path: Path, tensors: Tensors, agent: str, game: Game, command: str) -> None:
-    """Store what `agent` needs to play `game`, with the command that trained it."""
+def write_weights(
+    path: Path, tensors: Tensors, agent: str, game: Game, command: str, players: Sequence[int] = ()
+) -> None:
+    """Store what `agent` needs to play `game`, with the command and the player counts that trained it."""
     metadata = {
         "agent": agent,
         "game": game.name,
         "game_version": str(game.version),
-        "options": json.dumps(game.options),
+        "options": json.dumps(game.options | {"players": list(players or [game.num_players])}),
         "components": json.dumps(game.components.data),
         "command": command,
     }
@@ -104,9 +107,12 @@ class Weights:
         """Refuse another game or version. Warn of other options or components, which keep the same layout."""
         require(game.id == self.game_id, f"{self.path} was trained for {brief(self.game_id)}, not {game.id}")
         options, components = json.loads(json.dumps([game.options, game.components.data]))
+        trained = dict(self.options)
+        if isinstance(trained.get("players"), list) and game.num_players in trained["players"]:
+            del trained["players"]
         other = [
             f"{name}={brief(value)}"
-            for name, value in self.options.items()
+            for name, value in trained.items()
             if options.get(name) != value and (name != "head_start" or any(game.head_start))
         ]
         other += ["other components"] * (components != self.components)
@@ -136,3 +142,18 @@ def read_weights(path: str | os.PathLike[str], agent: str) -> Weights:
     game_id = f"{metadata.get('game')}-v{metadata.get('game_version')}"
     options, components = (_stored_dict(file, metadata, key) for key in ("options", "components"))
     return Weights(file, tensors, game_id, options, components)
+
+
+def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:
+    return folder / f"{game}-{agent}.safetensors"
+
+
+def shipped_weights(agent: str, game: Game) -> Weights:
+    """The weights that a bare `ppo` or `champion` plays with."""
+    algo = "value" if agent == "champion" else agent
+    require(
+        shipped_file(agent, game.name).is_file(),
+        f"no {agent} weights are shipped for {game.name}: "
+        f"run `bee train {game.name} --algo {algo} --out DIR`, and name DIR as the agent",
+    )
+    return read_weights(shipped_file(agent, game.name), agent)

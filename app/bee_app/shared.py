@@ -30,9 +30,23 @@ ComponentsFile = Annotated[
     Path | None, typer.Option("--components", metavar="FILE", help="A component file.")
 ]
 Seed = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
+Workers = Annotated[
+    int | None, typer.Option(help="Processes to play in; every core unless given.", show_default=False)
+]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
 AsJson = Annotated[
     bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")
 ]
+
+
+def split_settings(settings: Sequence[str] | None, flag: str) -> dict[str, Any]:
+    """The values of a repeated flag, by name."""
+    values = {}
+    for setting in settings or ():
+        key, equals, text = setting.partition("=")
+        require(equals, f"write {flag} as OPTION=VALUE, not {brief(setting)}")
+        values[fold_key(key)] = parse_value(text.strip())
+    return values
 
 
 def load_game(
@@ -44,10 +58,8 @@ def load_game(
     option_names = [option for option in Game.option_names(spec) if option != "components"]
     options: dict[str, Any] = {}
     values: dict[str, Any] = {}
-    for setting in settings or ():
-        key, equals, text = setting.partition("=")
-        require(equals, f"write --set as OPTION=VALUE, not {brief(setting)}")
-        key, value = fold_key(key).removeprefix("components."), parse_value(text.strip())
+    for given, value in split_settings(settings, "--set").items():
+        key = given.removeprefix("components.")
         if key not in option_names and key not in box:
             raise unknown(f"{spec.name} option or component", key, [*option_names, *box])
         (options if key in option_names else values)[key] = value

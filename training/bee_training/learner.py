@@ -1,12 +1,13 @@
 """What `train` asks of an algorithm."""
 
+import contextlib
 from collections.abc import Callable
 from typing import ClassVar, NamedTuple, Protocol
 
 from pydantic import Field
 
 from bee_agents.weights import Tensors
-from bee_envs.engine import Game, Schema
+from bee_envs.engine import BadInputError, Game, Schema
 
 
 class Settings(Schema):
@@ -15,6 +16,19 @@ class Settings(Schema):
     seed: int = Field(0, ge=0, lt=2**64)
     #: Networks this small gain little from a second thread, and lose much when the cores are busy.
     threads: int = Field(1, ge=1, le=256)
+    #: Train on every player count that the game's options allow, and not just on its own.
+    mix_players: bool = False
+    #: The most games behind each point of the learning curve; 0 draws none.
+    curve_games: int = Field(400, ge=0, le=100_000)
+
+
+def player_counts(game: Game, settings: Settings) -> list[Game]:
+    """The games to train on, fewest players first."""
+    games = []
+    for players in game.spec.players if settings.mix_players else [game.num_players]:
+        with contextlib.suppress(BadInputError):  # as with a head start, or an option for solo alone
+            games.append(game if players == game.num_players else game.replace(players=players))
+    return games
 
 
 class Resources(NamedTuple):
@@ -37,6 +51,8 @@ class Learner(Protocol):
     #: The agent that plays with its weights.
     agent: ClassVar[str]
     settings_type: ClassVar[type[Settings]]
+    #: That agent's settings for the learning curve.
+    quick_settings: ClassVar[str]
 
     def __init__(self, game: Game, settings: Settings, seed: int, resources: Resources) -> None:
         """Refuse whatever cannot work. All chance follows from `seed`, which is new at each resumption."""

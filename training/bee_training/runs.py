@@ -3,6 +3,7 @@
 run.json                  the game, the settings, the commands and the progress
 weights.safetensors       what the agent plays with
 checkpoint.safetensors    the whole network, the optimiser and the progress, for resuming
+curve.png                 the learning curve
 tensorboard/              the logs
 """
 
@@ -30,6 +31,7 @@ from bee_envs.engine.agents import RUN_FILE
 from bee_envs.engine.errors import brief
 from bee_envs.engine.files import write_json
 from bee_envs.engine.validation import validate
+from bee_training.curve import CURVE_FILE, Point
 from bee_training.learner import Learner
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -71,11 +73,15 @@ class Run(Schema):
     commands: list[str] = Field(min_length=1)
     goal: Goal
     progress: Progress
+    #: The player counts that it trains on.
+    players: list[int]
+    curve: list[Point]
 
 
 def _leftovers(folder: Path) -> list[Path]:
     """Temporary files, which a kill in mid-checkpoint leaves behind."""
-    found = [path for name in (RUN_FILE, WEIGHTS_FILE, CHECKPOINT_FILE) for path in folder.glob(f".*.{name}")]
+    names = RUN_FILE, WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE
+    found = [path for name in names for path in folder.glob(f".*.{name}")]
     return [path for path in found if path.name.split(".")[1].isdigit()]
 
 
@@ -120,7 +126,9 @@ def holding(folder: Path) -> Iterator[None]:
 def save(folder: Path, run: Run, game: Game, learner: Learner) -> None:
     """Each file is replaced whole and is usable alone, so a kill between two of them does no harm."""
     write_json(folder / RUN_FILE, run.model_dump())
-    write_weights(folder / WEIGHTS_FILE, learner.weights(), run.agent, game, "; ".join(run.commands))
+    write_weights(
+        folder / WEIGHTS_FILE, learner.weights(), run.agent, game, "; ".join(run.commands), run.players
+    )
     write_tensors(folder / CHECKPOINT_FILE, learner.state(), {"progress": run.progress.model_dump_json()})
 
 

@@ -11,16 +11,17 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from bee_benchmarks.workers import check_workers
 from bee_envs.engine import BadInputError, Game, Purpose, derive_seed, load, load_settings, require, unknown
 from bee_envs.engine.errors import brief, import_extra
 from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.validation import plain, validate
-from bee_training import runs
-from bee_training.learner import Learner, Resources
+from bee_training import curve, runs
+from bee_training.learner import Learner, Resources, player_counts
 from bee_training.runs import Goal, Progress, Run
 
 #: Each algorithm's module and class. The first is the default.
-ALGORITHMS = {"ppo": ("bee_training.ppo", "PpoLearner")}
+ALGORITHMS = {"ppo": ("bee_training.ppo", "PpoLearner"), "value": ("bee_training.value", "ValueLearner")}
 DEFAULT_MINUTES = 10
 #: The most that a kill loses. A checkpoint is a few megabytes, so it takes a tiny share of this.
 CHECKPOINT_SECONDS = 15.0
@@ -37,6 +38,8 @@ def train(
     steps: int | None = None,
     resume: bool = False,
     device: str = "cpu",
+    workers: int | None = None,
+    ray: str | None = None,
     progress: Report | None = None,
     command: str | None = None,
     **settings: Any,
@@ -45,27 +48,30 @@ def train(
 
     `settings` are the algorithm's, such as `seed` and `opponent`. With `resume`, whatever is left out is the
     run's own, and `minutes` or `steps` is how much more to train. `progress(done, total)` follows updates.
+    A game given by name is trained at every player count; a `Game` at its own, unless `mix_players` is set.
     """
     folder = Path(out).expanduser()
     _check_budget(minutes, steps)
+    check_workers(workers, ray)
     given = plain({key: os.fspath(v) if isinstance(v, os.PathLike) else v for key, v in settings.items()})
     if resume:
         earlier = runs.read_run(folder)
         game, algo = _game_to_resume(folder, earlier, game), algo or earlier.algo
+        defaults = earlier.settings
     else:
         runs.check_unused(folder)
+        defaults = {"mix_players": isinstance(game, str)}
         earlier, game, algo = None, load(game), algo or next(iter(ALGORITHMS))
     learner_type = _find_learner(algo)
-    chosen = validate(
-        learner_type.settings_type, (earlier.settings if earlier else {}) | given, f"{algo} settings"
-    )
+    chosen = validate(learner_type.settings_type, defaults | given, f"{algo} settings")
     if earlier:
         runs.check_same(folder, {"algo": earlier.algo, **earlier.settings}, {"algo": algo, **given})
 
-    with _using_torch(device, chosen.threads):
+    with _using_torch(device, chosen.threads), contextlib.ExitStack() as stack:
         # The steps done are part of the seed, so that a resumed run meets fresh deals.
         seed = derive_seed(chosen.seed, Purpose.TRAINING, index=earlier.progress.steps if earlier else 0)
-        learner = learner_type(game, chosen, seed, Resources(device))
+        learner = learner_type(game, chosen, seed, Resources(device, workers, ray))
+        stack.callback(learner.close)
         done = runs.restore(folder, earlier, learner) if earlier else Progress()
         call = {"algo": algo, "minutes": minutes, "steps": steps, "resume": resume, **given}
         run = Run(
@@ -79,6 +85,8 @@ def train(
             ],
             goal=_goal(minutes, steps, done, earlier),
             progress=done,
+            players=[other.num_players for other in player_counts(game, chosen)],
+            curve=[point for point in earlier.curve if point.steps <= done.steps] if earlier else [],
         )
         require(
             run.goal.left(done) > 0, f"{folder} has finished: give --minutes or --steps to train it further"
@@ -103,6 +111,7 @@ def _learn(folder: Path, run: Run, game: Game, learner: Learner, report: Report 
         # `purge_step` hides what a killed run logged after its last checkpoint.
         with SummaryWriter(str(folder / runs.LOGS), purge_step=done.steps + 1, flush_secs=10) as logs:
             started, saved = time.monotonic() - done.seconds, done.seconds
+            shares = 0  # of the budget, that the learning curve has a point for
             while run.goal.left(done) > 0 and (update := learner.update(stopped, run.goal.share(done))):
                 diverged = not all(map(math.isfinite, update.figures.values()))
                 require(not diverged, f"training has diverged; {folder} keeps its last checkpoint")
@@ -111,12 +120,36 @@ def _learn(folder: Path, run: Run, game: Game, learner: Learner, report: Report 
                 done.seconds = time.monotonic() - started
                 for name, value in update.figures.items():
                     logs.add_scalar(name, value, done.steps)
+                share = math.floor(curve.POINTS * (1 - max(run.goal.left(done), 0) / budget))
+                if share > shares and run.settings["curve_games"] and (share == curve.POINTS or _is_due(run)):
+                    shares, point = share, _extend_curve(folder, run, game, learner)
+                    logs.add_scalar("greedy/win_rate", point.win_rate, done.steps)
+                    logs.add_scalar("greedy/lead", point.lead, done.steps)
                 if done.seconds - saved >= CHECKPOINT_SECONDS:
                     runs.save(folder, run, game, learner)
                     saved = done.seconds
                 if report:
                     report(budget - max(run.goal.left(done), 0), budget)
         runs.save(folder, run, game, learner)
+
+
+def _since_last_point(run: Run) -> float:
+    return run.progress.seconds - (run.curve[-1].seconds if run.curve else 0)
+
+
+def _is_due(run: Run) -> bool:
+    return _since_last_point(run) >= curve.LEAST_SECONDS
+
+
+def _extend_curve(folder: Path, run: Run, game: Game, learner: Learner) -> curve.Point:
+    """Nothing in training depends on these games."""
+    runs.save(folder, run, game, learner)
+    agent, seconds = f"{folder.resolve()}:{learner.quick_settings}", curve.TIME_SHARE * _since_last_point(run)
+    figures = curve.play_match(game, agent, run.settings["curve_games"], seconds, run.settings["seed"])
+    run.curve.append(curve.Point(steps=run.progress.steps, seconds=run.progress.seconds, **figures))
+    title = f"{game.name}, {game.num_players}p: {run.agent} ({learner.quick_settings}) against greedy"
+    curve.draw(folder / curve.CURVE_FILE, run.curve, title)
+    return run.curve[-1]
 
 
 def _check_budget(minutes: Any, steps: Any) -> None:
@@ -150,6 +183,7 @@ def _find_learner(algo: str) -> type[Learner]:
     if algo not in ALGORITHMS:
         raise unknown("algo", algo, ALGORITHMS)
     import_extra("tensorboard", "train")
+    import_extra("matplotlib", "train")
     module, name = ALGORITHMS[algo]
     return getattr(import_extra(module, "train"), name)
 

@@ -9,8 +9,10 @@ from bee_app.shared import (
     AsJson,
     ComponentsFile,
     Players,
+    Ray,
     Seed,
     Settings,
+    Workers,
     load_game,
     print_json,
     print_table,
@@ -38,10 +40,6 @@ Games = Annotated[
         help="The total (200 unless given), rounded up to whole rotations of seats.", show_default=False
     ),
 ]
-Workers = Annotated[
-    int | None, typer.Option(help="Processes to play in; every core unless given.", show_default=False)
-]
-Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="Keep the results here. The same command carries on.")
 ]

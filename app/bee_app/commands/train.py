@@ -1,5 +1,6 @@
 """`bee train`"""
 
+import inspect
 import shlex
 import sys
 from pathlib import Path
@@ -12,15 +13,19 @@ from bee_app.shared import (
     ComponentsFile,
     GameName,
     Players,
+    Ray,
     Settings,
+    Workers,
     load_game,
     print_json,
     progress_bar,
+    split_settings,
 )
+from bee_envs.engine import BadInputError
 from bee_envs.engine.agents import RUN_FILE
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: a new or an empty one.")]
-Algo = Annotated[str | None, typer.Option(metavar="NAME", help="The algorithm; ppo unless given.")]
+Algo = Annotated[str | None, typer.Option(metavar="NAME", help="ppo (the default), or value for a champion.")]
 Minutes = Annotated[float | None, typer.Option(metavar="M", help="Train this long; 10 unless given.")]
 Steps = Annotated[int | None, typer.Option(metavar="N", help="Train on this many decisions instead.")]
 RunSeed = Annotated[
@@ -29,7 +34,11 @@ RunSeed = Annotated[
 Resume = Annotated[
     bool, typer.Option("--resume", help="Finish the run in DIR, or train it for --minutes or --steps more.")
 ]
-Opponent = Annotated[str | None, typer.Option(metavar="AGENT", help="The other seats; random unless given.")]
+Opponent = Annotated[str | None, typer.Option(metavar="AGENT", help="For ppo: a fixed opponent.")]
+Tuning = Annotated[
+    list[str] | None,
+    typer.Option("--with", metavar="NAME=VALUE", help="A setting of the algorithm. May be repeated."),
+]
 Device = Annotated[str, typer.Option(metavar="D", help="A torch device, such as cuda.")]
 
 
@@ -44,6 +53,15 @@ def _spell(context: typer.Context) -> str:
     return shlex.join(words)
 
 
+def _algorithm_settings(tuning: list[str] | None) -> dict[str, Any]:
+    from bee_training import train
+
+    settings = split_settings(tuning, "--with")
+    for name in settings.keys() & inspect.signature(train).parameters.keys():
+        raise BadInputError(f"{name} is no setting of an algorithm, so --with cannot give it")
+    return settings
+
+
 def command(
     context: typer.Context,
     name: GameName,
@@ -54,7 +72,10 @@ def command(
     seed: RunSeed = None,
     resume: Resume = False,
     opponent: Opponent = None,
+    tuning: Tuning = None,
     device: Device = "cpu",
+    workers: Workers = None,
+    ray: Ray = None,
     players: Players = None,
     settings: Settings = None,
     components: ComponentsFile = None,
@@ -66,6 +87,9 @@ def command(
     is_bare = players is None and not settings and components is None
     game = name if is_bare else load_game(name, players, settings, components)
     given: dict[str, Any] = {"seed": seed, "opponent": opponent}
+    if not (is_bare or resume):
+        given["mix_players"] = players is None and "players" not in split_settings(settings, "--set")
+    given |= _algorithm_settings(tuning)
     try:
         with progress_bar("Training") as progress:
             run = train(
@@ -75,6 +99,8 @@ def command(
                 steps=steps,
                 resume=resume,
                 device=device,
+                workers=workers,
+                ray=ray,
                 progress=progress,
                 command=_spell(context),
                 **{key: value for key, value in given.items() if value is not None},

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from bee_envs.engine import require
-from bee_envs.engine.files import read_text, replacing
+from bee_envs.engine.files import read_text, write_text
 
 FORMAT = 1
 PACKAGES = ("bee-envs", "numba", "numpy", "gymnasium", "pettingzoo", "open-spiel", "pgx", "jax", "torch")
@@ -174,8 +174,7 @@ class SpeedReport:
         picture.write_text(self.chart(), encoding="utf-8")
         blocks = [f"Measured on {self.machine_line()}.", "![Speed ratios](pictures/speed.svg)"]
         blocks += [_markdown(*table) for table in self.tables()]
-        with replacing(page) as temporary:
-            temporary.write_text("\n\n".join([before + BEGIN, *blocks, END + after]), encoding="utf-8")
+        write_text(page, "\n\n".join([before + BEGIN, *blocks, END + after]))
 
 
 def split_page(page: Path) -> tuple[str, str]:

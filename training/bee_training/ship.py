@@ -1,0 +1,28 @@
+"""`python -m bee_training.ship RUN...`: make runs' weights the ones that a bare `ppo` or `champion` plays."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from bee_agents.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
+from bee_envs.engine import require
+
+MAX_BYTES = 3_000_000
+
+
+def ship(run: Path, folder: Path = SHIPPED) -> Path:
+    """Write a run's weights into `folder` as float16, and return the file."""
+    tensors, metadata = read_tensors(run / WEIGHTS_FILE)
+    halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
+    size = sum(tensor.nbytes for tensor in halves.values()) + 2 * len(str(metadata))
+    require(size <= MAX_BYTES, f"the weights of {run} take {size:,} bytes; the most is {MAX_BYTES:,}")
+    folder.mkdir(exist_ok=True)
+    path = shipped_file(metadata["agent"], metadata["game"], folder)
+    write_tensors(path, halves, metadata)
+    return path
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        print(ship(Path(name)))
