@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from bee_agents.barring import barred_bits, split_kinds
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.budget import CHUNK_SECONDS
 from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam
-from bee_envs.engine import Array, Game, State, copy_record, count_legal, kernel, require, unknown
-from bee_envs.engine.errors import brief
+from bee_envs.engine import Array, Game, State, copy_record, count_legal, kernel
 from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.stepping import imagine, nth_legal
 
@@ -47,16 +47,13 @@ class GreedyAgent(SeededAgent):
 
     def __init__(self, beam: int | None = None, barred: str = "", seed: int | None = None) -> None:
         super().__init__(seed)
-        require(isinstance(barred, str), f"barred must name kinds of action, not {brief(barred)}")
-        self.barred = [kind.strip() for kind in barred.split("+") if kind.strip()]
+        self.barred = split_kinds(barred)
         self.beam = None if beam is None else check_integer("beam", beam, 1, MAX_BEAM)
 
     def _new_workspace(self, game: Game) -> Any:
-        for kind in set(self.barred) - set(game.action_kinds):
-            raise unknown(f"kind of action in {game.name}:", kind, game.action_kinds)
         beams, pool = new_beam(game, self.beam or min(game.spec.search.beam, MAX_BEAM))
-        bits = np.packbits([action.kind in self.barred for action in game.actions], bitorder="little")
-        beams["barred"][0].view(np.uint8)[: len(bits)] = bits
+        bits = barred_bits(game, self.barred)
+        beams["barred"][0, : len(bits)] = bits
         return game.new_records(), beams, pool
 
     def _search(

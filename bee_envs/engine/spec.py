@@ -88,6 +88,8 @@ class SearchHints:
     lead_scale: float = 8.0
     #: The default budget of `mcts` for each decision, chosen to cost about 50 ms a turn.
     simulations: int = 20_000
+    #: The ms that a game of `greedy` takes, over a random game's turns. The balance lab sizes its runs by it.
+    greedy_ms: float = 0.5
 
 
 def _no_draws(position: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:

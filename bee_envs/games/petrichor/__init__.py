@@ -45,7 +45,9 @@ SPEC = GameSpec(
     observe=observation.observe,
     resample=hidden.resample,
     estimate=heuristic.estimate,
-    search=SearchHints(beam=32, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=10, simulations=260),
+    search=SearchHints(
+        beam=32, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=10, simulations=260, greedy_ms=2.5
+    ),
     position=schema.PetrichorPosition,
     to_dict=position.to_dict,
     check_position=invariants.check_position,

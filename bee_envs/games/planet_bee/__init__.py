@@ -41,7 +41,9 @@ SPEC = GameSpec(
     observe=observation.observe,
     resample=rules.resample,
     estimate=heuristic.estimate,
-    search=SearchHints(beam=256, rollout_beam=1, candidates=6, rounds=1, lead_scale=15, simulations=80),
+    search=SearchHints(
+        beam=256, rollout_beam=1, candidates=6, rounds=1, lead_scale=15, simulations=80, greedy_ms=11
+    ),
     position=invariants.PlanetBeePosition,
     to_dict=position.to_dict,
     check_position=invariants.check_position,

@@ -40,7 +40,9 @@ SPEC = GameSpec(
     observe=observation.observe,
     resample=worlds.resample,
     estimate=heuristic.estimate,
-    search=SearchHints(beam=128, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=2, simulations=1000),
+    search=SearchHints(
+        beam=128, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=2, simulations=1000, greedy_ms=0.13
+    ),
     position=position.PollenPosition,
     to_dict=position.to_dict,
     check_position=position.check_position,

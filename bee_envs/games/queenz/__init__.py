@@ -30,7 +30,9 @@ SPEC = GameSpec(
     observe=observation.observe,
     resample=rules.resample,
     estimate=heuristic.estimate,
-    search=SearchHints(beam=128, rollout_beam=12, candidates=8, rounds=1.5, lead_scale=8, simulations=450),
+    search=SearchHints(
+        beam=128, rollout_beam=12, candidates=8, rounds=1.5, lead_scale=8, simulations=450, greedy_ms=1.2
+    ),
     position=position.QueenzPosition,
     to_dict=position.to_dict,
     check_position=position.check_position,

@@ -46,6 +46,7 @@ SPEC = GameSpec(
         rounds=5,
         lead_scale=8,
         simulations=220,
+        greedy_ms=0.15,
     ),
     position=position.RadioactivePosition,
     to_dict=position.to_dict,

@@ -21,8 +21,8 @@ def mean_and_variance(totals: Array, counts: Array) -> tuple[Array, Array]:
     return mean, squares / count**2 * groups / max(groups - 1, 1)
 
 
-def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array, Array]:
-    """The rate, and the ends of Wilson's interval for as many independent games as the deals are worth.
+def rate_and_worth(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array]:
+    """The rate, and how many independent games the deals are worth.
 
     A clean sweep counts as one game a deal. Give `deals` if the last axis runs over groups of them.
     """
@@ -32,7 +32,12 @@ def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[
     # The deals' squared deviations, and what they would be if each deal were one game. Both have a smooth
     # floor of one game's share of a deal, so that a sample with no spread still has a width.
     floor = deals / games.sum(axis=-1)
-    worth = deals * np.hypot(deals * rate * (1 - rate), floor) / np.hypot(deals**2 * variance, floor)
+    return rate, deals * np.hypot(deals * rate * (1 - rate), floor) / np.hypot(deals**2 * variance, floor)
+
+
+def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array, Array]:
+    """The rate, and the ends of Wilson's interval for as many independent games as the deals are worth."""
+    rate, worth = rate_and_worth(wins, games, deals)
     centre = (worth * rate + Z**2 / 2) / (worth + Z**2)
     half = Z * np.sqrt(worth * rate * (1 - rate) + Z**2 / 4) / (worth + Z**2)
     return rate, np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)

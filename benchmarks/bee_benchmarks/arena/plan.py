@@ -73,6 +73,11 @@ class Plan:
         return np.array([(0, *order, *fixed) for order in itertools.permutations(movable)])
 
     @property
+    def measures(self) -> tuple[str, ...]:
+        """The names of any further whole numbers in each game's row, which a `Watcher` gives."""
+        return ()
+
+    @property
     def rotation_games(self) -> int:
         return self.lineups.shape[1]
 

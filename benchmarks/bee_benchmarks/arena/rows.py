@@ -23,6 +23,7 @@ def new_rows(plan: Plan, games: range) -> Array:
         ("steps", "i8"),
         ("ending", "i8"),
         ("forfeit", "i8"),
+        ("measures", "i4", (len(plan.measures),)),
     ]
     rows = np.zeros(
         len(games), [*fields, ("entrants", "i8", seats), ("scores", "f8", seats), ("wins", "f8", seats)]
@@ -43,7 +44,8 @@ def as_cell(text: str) -> str:
 def columns(plan: Plan) -> list[str]:
     seats = range(plan.game.num_players)
     by_seat = [f"{name}_{seat}" for name in ("entrant", "agent", "score", "win") for seat in seats]
-    return ["game", "deal", "seed", *by_seat, "steps", "ending", "forfeit_seat", "forfeit_reason"]
+    outcome = ["steps", "ending", "forfeit_seat", "forfeit_reason"]
+    return ["game", "deal", "seed", *by_seat, *outcome, *plan.measures]
 
 
 def _endings(plan: Plan) -> list[str]:
@@ -70,6 +72,7 @@ def to_csv(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> bytes:
         np.array(_endings(plan), object)[rows["ending"]].tolist(),
         ["" if seat < 0 else seat for seat in rows["forfeit"].tolist()],
         [as_cell(reasons[game]) if game in reasons else "" for game in games],
+        *rows["measures"].T.tolist(),
     ]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(zip(*cells, strict=True))
@@ -84,6 +87,8 @@ def from_csv(plan: Plan, first: int, lines: Sequence[bytes]) -> tuple[Array, dic
         rows["scores"][:, seat], rows["wins"][:, seat] = cells[f"score_{seat}"], cells[f"win_{seat}"]
     endings = {name: number for number, name in enumerate(_endings(plan))}
     rows["steps"] = cells["steps"]
+    for column, name in enumerate(plan.measures):
+        rows["measures"][:, column] = cells[name]
     rows["forfeit"] = [int(seat or -1) for seat in cells["forfeit_seat"]]
     rows["ending"] = np.where(
         rows["forfeit"] < 0, [endings.get(name, 0) for name in cells["ending"]], FORFEIT

@@ -59,7 +59,7 @@ class Store:
                 first, end = first + len(lines), end + sum(map(len, lines))
             file.truncate(end)
 
-    def add(self, played: Played, clock: Array) -> None:
+    def add(self, played: Played, clock: Array | None = None) -> None:
         """Replays go first, so that a game with a row never lacks its replay."""
         for row in played.rows[played.rows["game"] < self._plan.recorded]:
             number, names = (
@@ -71,7 +71,8 @@ class Store:
             replay.save(self._folder / "replays" / f"{number:06}.json")
         with self._rows.open("ab") as file:
             file.write(to_csv(self._plan, played.rows, played.reasons))
-        write_json(self._timing, {"format": 1, "seconds_and_moves": clock.tolist()})
+        if clock is not None:
+            write_json(self._timing, {"format": 1, "seconds_and_moves": clock.tolist()})
 
     def finish(self, result: Result) -> None:
         write_json(self._folder / "results.json", result.to_dict())

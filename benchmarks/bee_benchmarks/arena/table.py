@@ -3,7 +3,7 @@
 import time
 import uuid
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -27,6 +27,14 @@ class Played:
     reasons: dict[int, str] = field(default_factory=dict)  # for forfeits, by game
     actions: dict[int, list[int]] = field(default_factory=dict)  # of the recorded games
     seconds: float = 0.0  # the part of its time that a longer stretch would multiply
+
+
+class Watcher(Protocol):
+    def see(self, actions: Array, playing: Array) -> None:
+        """Called before each step of a sitting."""
+
+    def measures(self) -> Array:
+        """The plan's measures for each game, once all have ended."""
 
 
 class Table:
@@ -53,6 +61,9 @@ class Table:
         for guest in self._guests:
             guest.close()
 
+    def watch(self, sitting: Sitting) -> Watcher | None:
+        return None
+
     def __call__(self, games: range) -> Played:
         """Play these games, which are whole rotations."""
         self.seat_players()
@@ -75,7 +86,8 @@ class Table:
         sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn)
         recorded = np.flatnonzero(rows["game"] < self.plan.recorded).tolist()
         history: dict[int, list[int]] = {slot: [] for slot in recorded}
-        if not recorded:
+        watcher = self.watch(sitting)
+        if not (recorded or watcher):
             finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
@@ -84,8 +96,12 @@ class Table:
             for slot in recorded:
                 if playing[slot]:
                     history[slot].append(int(actions[slot]))
+            if watcher:
+                watcher.see(actions, playing)
             playing &= ~batch.step(actions, playing)[1]
         _write_outcomes(rows, sitting)
+        if watcher:
+            rows["measures"] = watcher.measures()
         played.actions |= {int(rows["game"][slot]): actions for slot, actions in history.items()}
         played.reasons |= {int(rows["game"][slot]): reason for slot, (_, reason) in sitting.forfeits.items()}
 

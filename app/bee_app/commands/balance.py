@@ -1,0 +1,299 @@
+"""`bee balance`"""
+
+import contextlib
+import functools
+import inspect
+import itertools
+import shlex
+import sys
+import textwrap
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from bee_app.shared import (
+    AsJson,
+    ComponentsFile,
+    GameName,
+    Players,
+    Ray,
+    Seed,
+    Settings,
+    Workers,
+    load_game,
+    print_json,
+    print_table,
+    progress_bar,
+    split_settings,
+)
+from bee_envs.engine import Game, require
+
+if TYPE_CHECKING:
+    from bee_benchmarks.balance.lab import Running
+
+command = typer.Typer(help="Ask whether a game is fair, what matters in it, and what a number should be.")
+
+HEADINGS = {"findings": "Findings", "observations": "Measured", "open_questions": "Still open"}
+WIDTH = 100
+
+Document = dict[str, Any]
+
+Agent = Annotated[str, typer.Option(help="Who plays every seat.")]
+Games = Annotated[
+    int | None,
+    typer.Option(help="Games in each main experiment; sized for the game unless given.", show_default=False),
+]
+Effort = Annotated[float, typer.Option(help="Multiply every default number of games by this.")]
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="DIR", help="Keep the results here, not under runs/balance. The same command carries on."
+    ),
+]
+Metrics = Annotated[
+    list[str] | None, typer.Option("--metric", help="Test only this metric, such as seat.0. May be repeated.")
+]
+
+
+def _new_folder(game: Game, kind: str) -> Path:
+    folders = (Path("runs", "balance", f"{game.name}-{kind}-{number}") for number in itertools.count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+class Session:
+    """The arguments that all five commands share."""
+
+    def __init__(
+        self,
+        kind: str,
+        game_name: GameName,
+        agent: Agent = "greedy",
+        games: Games = None,
+        effort: Effort = 1,
+        players: Players = None,
+        settings: Settings = None,
+        components: ComponentsFile = None,
+        seed: Seed = 0,
+        workers: Workers = None,
+        ray: Ray = None,
+        out: Out = None,
+        as_json: AsJson = False,
+    ) -> None:
+        self.game, self.as_json, self.folder = (
+            load_game(game_name, players, settings, components),
+            as_json,
+            out,
+        )
+        if out is None and (kind == "tune" or not (as_json or kind == "power")):
+            self.folder = _new_folder(self.game, kind)
+        self._given: Running = {"agent": agent, "games": games, "effort": effort, "seed": seed}
+        self._given |= {"workers": workers, "ray": ray}
+
+    @contextlib.contextmanager
+    def running(self) -> Iterator["Running"]:
+        try:
+            with progress_bar("Playing") as progress:
+                yield self._given | {"out": self.folder, "progress": progress}
+        except KeyboardInterrupt:
+            if self.folder:
+                print(
+                    f"To carry on, run it again with --out {shlex.quote(str(self.folder))}", file=sys.stderr
+                )
+            raise
+
+    def show(self, document: Document, print_more: Callable[[Document], None] | None = None) -> None:
+        if self.as_json:
+            print_json(document | {"folder": self.folder and str(self.folder)})
+            return
+        print(f"{document['title']}: {document['total_games']:,} games in all. Brackets hold 95% intervals.")
+        _print_statements(document)
+        if print_more:
+            print_more(document)
+        if self.folder:
+            print(
+                f"\nThe page is {self.folder / 'report.html'}, with results.json and results.csv beside it."
+            )
+
+
+def _subcommand(function: Callable[..., None]) -> None:
+    """Register a command that takes a `Session`'s arguments as well as its own."""
+    (_, game, *shared), (_, *own) = (inspect.signature(f).parameters.values() for f in (Session, function))
+
+    @functools.wraps(function)
+    def run(**given: Any) -> None:
+        ours = {parameter.name: given.pop(parameter.name) for parameter in own}
+        function(Session(function.__name__, **given), **ours)
+
+    parameters = [game, *own, *shared]
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    # A range of values may begin with a minus sign.
+    command.command(context_settings={"ignore_unknown_options": "values" in run.__annotations__})(run)
+
+
+def _print_statements(document: Document) -> None:
+    for key, heading in HEADINGS.items():
+        if document[key]:
+            print(f"\n{heading}")
+        for said in document[key]:
+            text = f"{said['headline']}. {said['detail']}"
+            print(
+                textwrap.fill(
+                    text, WIDTH, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
+                )
+            )
+
+
+def _print_mechanics(document: Document) -> None:
+    from bee_benchmarks.balance.mechanics import test_of
+    from bee_benchmarks.balance.wording import say
+
+    rows = [
+        [
+            result["name"],
+            result["games"],
+            say(result["wins"], True),
+            say(result["forced"]),
+            test_of(result)["verdict"],
+        ]
+        for result in document["mechanics"]["barred"]
+    ]
+    if rows:
+        print()
+        print_table(
+            [f"{document['mechanics']['agent']} barred from", "games", "win rate", "forced uses", ""], rows
+        )
+
+
+def _print_changes(document: Document) -> None:
+    from bee_benchmarks.balance.wording import say
+
+    rows = [
+        [
+            row["name"],
+            *(say(row[key], row["is_share"], key == "change") for key in ("before", "after", "change")),
+        ]
+        for row in document["metrics"]
+    ]
+    print()
+    print_table(["metric", "before", "after", "change"], rows)
+
+
+def _print_traces(document: Document) -> None:
+    from bee_benchmarks.balance.wording import say, typed
+
+    traces = document["metrics"][:3]
+    columns = ([say(place, trace["is_share"]) for place in trace["points"]] for trace in traces)
+    print()
+    rows = zip(map(typed, document["values"]), *columns, strict=True)
+    print_table([document["key"], *(trace["name"] for trace in traces)], rows)
+
+
+def _print_tuned(session: Session, document: Document) -> None:
+    from bee_benchmarks.balance.wording import typed
+
+    assert session.folder is not None
+    flags = ["--components", str(session.folder / "components.toml")]
+    for name, value in document["options"].items():
+        flags += ["--set", f"{name}={typed(value)}"]
+    print("\nBest values: " + ", ".join(f"{name}={typed(value)}" for name, value in document["best"].items()))
+    print(f"To play with them, give: {shlex.join(flags)}")
+
+
+@_subcommand
+def report(
+    session: Session,
+    deep: Annotated[bool, typer.Option("--deep", help="Add the stronger agents and skill depth.")] = False,
+    bar: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KIND", help="Bar only this kind of action, or several joined by +. May be repeated."
+        ),
+    ] = None,
+) -> None:
+    """Seats, mechanics, set-up draws, luck and the course of a game, on one page."""
+    from bee_benchmarks.balance import run_report
+
+    with session.running() as running:
+        document = run_report(session.game, deep=deep, bar=bar or (), **running)
+    session.show(document, _print_mechanics)
+
+
+@_subcommand
+def compare(
+    session: Session,
+    changes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--with", metavar="OPTION=VALUE", help="What the second rule set changes. May be repeated."
+        ),
+    ] = None,
+    changed_file: Annotated[
+        Path | None,
+        typer.Option("--with-components", metavar="FILE", help="The second rule set's component file."),
+    ] = None,
+    metrics: Metrics = None,
+) -> None:
+    """Two rule sets on the same deals."""
+    from bee_benchmarks.balance import run_compare
+    from bee_benchmarks.balance.knobs import find_knob, turn
+
+    other = session.game.replace(components=changed_file)
+    values = {find_knob(other, key): value for key, value in split_settings(changes, "--with").items()}
+    with session.running() as running:
+        document = run_compare(session.game, turn(other, values), metrics=metrics or (), **running)
+    session.show(document, _print_changes)
+
+
+@_subcommand
+def sweep(
+    session: Session,
+    key: Annotated[str, typer.Argument(help="An option or a component, or one entry such as head_start.1.")],
+    values: Annotated[str, typer.Argument(help="LOW..HIGH, LOW..HIGH:STEP or A,B,C.")],
+    metrics: Metrics = None,
+) -> None:
+    """One value over a range, with a plot."""
+    from bee_benchmarks.balance import run_sweep
+
+    with session.running() as running:
+        document = run_sweep(session.game, key, values, metrics=metrics or (), **running)
+    session.show(document, _print_traces)
+
+
+@_subcommand
+def tune(
+    session: Session,
+    vary: Annotated[list[str], typer.Option(metavar="KEY=VALUES", help="As in hives=0..5. May be repeated.")],
+    target: Annotated[list[str], typer.Option(help="fair, turns=30 or share.hives<=20%. May be repeated.")],
+    trials: Annotated[int, typer.Option(help="The most sets of values to try.")] = 24,
+) -> None:
+    """Search for values that meet a target, confirm them on fresh deals, and write a component file."""
+    from bee_benchmarks.balance import run_tune
+
+    space = {key: values for key, _, values in (text.partition("=") for text in vary)}
+    require(all(space.values()) and len(space) == len(vary), "give each value once, as in: --vary hives=0..5")
+    with session.running() as running:
+        document = run_tune(session.game, space, target, trials=trials, **running)
+    session.show(document, functools.partial(_print_tuned, session))
+
+
+@_subcommand
+def power(
+    session: Session,
+    difference: Annotated[
+        float, typer.Option(help="The least that matters: 0.02 is 52% against 50%.")
+    ] = 0.02,
+    metric: Annotated[str, typer.Option(help="What is measured.")] = "seat.0",
+    chance: Annotated[float, typer.Option("--power", help="The chance of finding such a difference.")] = 0.8,
+    comparisons: Annotated[int, typer.Option(help="How many tests it will be corrected among.")] = 1,
+) -> None:
+    """How many games a question needs."""
+    from bee_benchmarks.balance import run_power
+
+    with session.running() as running:
+        document = run_power(
+            session.game, difference, metric=metric, power=chance, comparisons=comparisons, **running
+        )
+    session.show(document)

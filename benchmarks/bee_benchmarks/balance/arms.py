@@ -1,0 +1,78 @@
+"""`Arm`: one experiment, which is an arena plan with agent seeds of its own and more measures in each row."""
+
+import functools
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Any
+
+from bee_benchmarks.arena.plan import Plan
+from bee_envs.engine import Array, Purpose, derive_seed
+
+COURSE = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
+#: For each kind of action: steps that played it, that had it beside another kind, and both at once.
+SURVEY = ("played", "optional", "chosen")
+
+
+@dataclass(frozen=True)
+class Arm(Plan):
+    """Arms with the same `seed` play the same deals. Those with different names play them independently."""
+
+    name: str = ""
+    game_seconds: float = 1.0  # a forecast, for tasks and progress; it changes no result
+    surveys_kinds: bool = False
+    barred: tuple[str, ...] = ()  # the kinds that the first entrant avoids
+
+    @functools.cached_property
+    def measures(self) -> tuple[str, ...]:
+        game = self.game
+        points = [f"points_{seat}_{name}" for seat in range(game.num_players) for name in self.sources]
+        survey = [f"{count}_{kind}" for count in SURVEY for kind in game.action_kinds if self.surveys_kinds]
+        return tuple(map(_column, (*COURSE, *points, *survey, *["forced"] * bool(self.barred))))
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self.game.spec.score_sources
+
+    @property
+    def seconds(self) -> float:
+        return self.games * self.game_seconds
+
+    def describe(self) -> dict[str, Any]:
+        return super().describe() | {"experiment": self.name, "measures": self.measures}
+
+    def agent_seed(self, entrant: int, turn: int) -> int:
+        return derive_seed(super().agent_seed(entrant, turn), Purpose.AGENT, zlib.crc32(self.name.encode()))
+
+
+def _column(name: str) -> str:
+    return re.sub(r"\W", "_", name)
+
+
+@dataclass(frozen=True)
+class Games:
+    """An arm's rows. Every array here has one row for each deal, and one column for each game on it."""
+
+    arm: Arm
+    rows: Array
+
+    @property
+    def deals(self) -> int:
+        return len(self.rows) // self.arm.deal_games
+
+    def __getitem__(self, name: str) -> Array:
+        """A field of the rows, or a measure. `wins`, `scores` and `entrants` have a third axis, of seats."""
+        is_field = name in (self.rows.dtype.names or ())
+        values = self.rows[name] if is_field else self.rows["measures"][:, self._place(name)]
+        return values.reshape(self.deals, self.arm.deal_games, *values.shape[1:])
+
+    def _place(self, measure: str) -> int:
+        return self.arm.measures.index(_column(measure))
+
+    def points(self, source: str) -> Array:
+        """Each seat's points from one source."""
+        places = [self._place(f"points_{seat}_{source}") for seat in range(self.arm.game.num_players)]
+        return self.rows["measures"][:, places].reshape(self.deals, self.arm.deal_games, -1)
+
+    def heading(self) -> dict[str, Any]:
+        return {"games": len(self.rows), "deals": self.deals}

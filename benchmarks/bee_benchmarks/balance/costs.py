@@ -1,0 +1,56 @@
+"""Forecasts of how long games take, made without a clock, so that default sizes are the same everywhere."""
+
+import functools
+from collections.abc import Sequence
+
+from bee_agents.greedy import GreedyAgent
+from bee_agents.mcts import MctsAgent
+from bee_benchmarks.arena.entrants import Entrant
+from bee_envs.engine import Game, make_agent
+
+#: Milliseconds for a turn. A game's default budget for search is chosen to cost `SEARCH_MS`.
+RANDOM_MS, SEARCH_MS, UNKNOWN_MS = 0.005, 50.0, 2.0
+#: A beam half as wide costs more than half as much, since many steps never fill it.
+BEAM_POWER = 0.75
+#: There are many side experiments, so `greedy` may cost only this much in them.
+QUICK_MS = 1.5
+PILOT_GAMES = 64
+
+
+def family(entrant: Entrant) -> str:
+    """An installed agent's name without its settings; nothing for any other agent."""
+    return (entrant.settings or "").partition(":")[0].lower()
+
+
+@functools.lru_cache(maxsize=256)
+def _search_ms(game: Game, name: str) -> float:
+    agent, hints = make_agent(name, 0), game.spec.search
+    if isinstance(agent, GreedyAgent):
+        return hints.greedy_ms * ((agent.beam or hints.beam) / hints.beam) ** BEAM_POWER
+    assert isinstance(agent, MctsAgent)
+    return hints.greedy_ms + SEARCH_MS * (agent.simulations or hints.simulations) / hints.simulations
+
+
+def _turn_ms(game: Game, entrant: Entrant) -> float:
+    if family(entrant) in ("greedy", "mcts"):
+        return _search_ms(game, entrant.settings)
+    return {"random": RANDOM_MS, "champion": SEARCH_MS}.get(family(entrant), UNKNOWN_MS)
+
+
+@functools.lru_cache(maxsize=16)
+def _turns(game: Game) -> float:
+    return float(game.playouts(PILOT_GAMES, seed=0).turns.mean())
+
+
+def game_seconds(game: Game, entrants: Sequence[Entrant]) -> float:
+    """One game, in which the last entrant fills the seats that are left."""
+    seats = range(max(game.num_players, len(entrants)))
+    costs = [_turn_ms(game, entrants[min(seat, len(entrants) - 1)]) for seat in seats]
+    return _turns(game) * sum(costs) / len(costs) / 1000
+
+
+def quick_greedy(game: Game) -> str:
+    """The name of `greedy`, with a narrower beam where its own would cost too much."""
+    hints = game.spec.search
+    share = QUICK_MS / hints.greedy_ms
+    return "greedy" if share >= 1 else f"greedy:beam={max(round(hints.beam * share ** (1 / BEAM_POWER)), 1)}"

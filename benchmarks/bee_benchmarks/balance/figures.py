@@ -1,0 +1,125 @@
+"""Figures with 95% intervals, and tests that are corrected as a family. The deal is the unit throughout."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import ndtr, stdtr, stdtrit
+
+from bee_benchmarks.arena.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
+from bee_envs.engine import Array
+
+#: JSON-ready data. A *figure* is one with `value`, `ci_low` and `ci_high`.
+Document = dict[str, Any]
+
+ALPHA = 0.05
+#: With fewer deals nothing is tested, since the tests lean on the normal approximation.
+MIN_DEALS = 30
+#: The same for each side of a split of the deals.
+MIN_GROUP = 10
+HIGHER, LOWER, UNPROVEN = "higher", "lower", "not enough evidence"
+
+
+def figure(value: Any, low: Any, high: Any) -> Document:
+    """What cannot be known from these games is None."""
+    numbers = {"value": float(value), "ci_low": float(low), "ci_high": float(high)}
+    return {key: number if math.isfinite(number) else None for key, number in numbers.items()}
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A mean, or a ratio, as a total and a count for each deal."""
+
+    totals: Array
+    counts: Array
+    is_rate: bool = False
+
+    @classmethod
+    def of(cls, values: Array, weights: Any = 1.0, is_rate: bool = False) -> "Sample":
+        """The weighted mean of values whose first axis runs over deals."""
+        values, weights = np.broadcast_arrays(values, np.asarray(weights, float))
+        totals, counts = (array.reshape(len(values), -1).sum(axis=1) for array in (values * weights, weights))
+        return cls(totals, counts, is_rate)
+
+    @property
+    def is_known(self) -> bool:
+        return bool(self.counts.sum() > 0)
+
+    @property
+    def mean(self) -> float:
+        return float(self.totals.sum() / self.counts.sum()) if self.is_known else math.nan
+
+    @property
+    def by_deal(self) -> Array:
+        """A number for each deal, whose mean is the sample's and whose spread gives its error."""
+        if not self.is_known:
+            return np.full(len(self.totals), math.nan)
+        return self.mean + (self.totals - self.mean * self.counts) / self.counts.mean()
+
+    def figure(self) -> Document:
+        if not self.is_known:
+            return figure(math.nan, math.nan, math.nan)
+        if self.is_rate:
+            return figure(*rate_interval(self.totals[self.counts > 0], self.counts[self.counts > 0]))
+        return figure(*mean_interval(self.totals, self.counts))
+
+    def rate_against(self, expected: float) -> Document:
+        """The figure, with the score test that goes with Wilson's interval."""
+        rate, worth = rate_and_worth(self.totals, self.counts)
+        z = (rate - expected) * math.sqrt(worth / (expected * (1 - expected)))
+        p_value = float(2 * ndtr(-abs(z))) if len(self.totals) >= MIN_DEALS else None
+        return self.figure() | {"expected": expected, "p_value": p_value}
+
+
+def _student(difference: float, variance: float, freedom: int, is_testable: bool) -> Document:
+    difference, error = round(difference, 12), round(math.sqrt(variance), 12)  # rounding is no evidence
+    half = stdtrit(freedom, (1 + LEVEL) / 2) * error
+    p_value = None
+    if is_testable and math.isfinite(difference):
+        p_value = float(2 * stdtr(freedom, -abs(difference) / error)) if error else float(not difference)
+    return figure(difference, difference - half, difference + half) | {"expected": 0.0, "p_value": p_value}
+
+
+def paired(before: Sample, after: Sample) -> Document:
+    """The change from one sample to another on the same deals."""
+    changes = after.by_deal - before.by_deal
+    deals = len(changes)
+    counted = min(int(np.count_nonzero(sample.counts)) for sample in (before, after))
+    return _student(float(changes.mean()), changes.var() / max(deals - 1, 1), deals - 1, counted >= MIN_DEALS)
+
+
+def split(sample: Sample, is_in: Array) -> Document:
+    """How some of the deals differ from the others.
+
+    A small group's spread may look too low by chance, so this takes the larger of Welch's variance and the
+    pooled one, and the smaller group's degrees of freedom.
+    """
+    values = sample.by_deal
+    groups = values[is_in], values[~is_in]
+    smaller = min(map(len, groups))
+    welch = sum(group.var() / max(len(group) - 1, 1) for group in groups)
+    pooled = sum(group.var() * len(group) for group in groups) / max(len(values) - 2, 1)
+    variance = max(welch, pooled * sum(1 / len(group) for group in groups))
+    is_testable = smaller >= MIN_GROUP and len(values) >= MIN_DEALS
+    return _student(float(groups[0].mean() - groups[1].mean()), variance, smaller - 1, is_testable)
+
+
+def judge(family: Sequence[Document]) -> None:
+    """Give each test its `p_adjusted`, by Holm's method, and its `verdict`.
+
+    The chance of any false finding in the family is then at most 5%, however its tests are related.
+    """
+    for test in family:
+        test |= {"p_adjusted": None, "verdict": UNPROVEN}
+    made = sorted((test for test in family if test["p_value"] is not None), key=lambda test: test["p_value"])
+    adjusted = 0.0
+    for rank, test in enumerate(made):
+        adjusted = test["p_adjusted"] = max(adjusted, min((len(made) - rank) * test["p_value"], 1.0))
+        if adjusted < ALPHA:
+            test["verdict"] = HIGHER if test["value"] > test["expected"] else LOWER
+
+
+def is_found(test: Document) -> bool:
+    return test.get("verdict") in (HIGHER, LOWER)
