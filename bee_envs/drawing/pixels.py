@@ -1,11 +1,16 @@
 """SVG to pixels. Needs the `render` extra."""
 
 import io
+import os
+from collections.abc import Sequence
 
 import numpy as np
 
 from bee_envs.engine import Array
 from bee_envs.engine.errors import import_extra
+from bee_envs.engine.files import replacing
+
+FRAME_MS, LAST_FRAME_MS = 700, 4000
 
 
 def to_png(svg: str, zoom: float = 1) -> bytes:
@@ -19,3 +24,16 @@ def to_rgb(svg: str, size: tuple[int, int] | None = None) -> Array:
     if size is not None and image.size != size:
         image = import_extra("PIL.ImageOps", "render").pad(image, size, color="white", centering=(0.5, 0))
     return np.array(image)
+
+
+def write_gif(path: str | os.PathLike[str], pictures: Sequence[str]) -> None:
+    """SVG pictures as the frames of a looping GIF, which has the first one's size and rests on the last."""
+    images = import_extra("PIL.Image", "render")
+    height, width, _ = to_rgb(pictures[0]).shape
+    frames = (
+        images.fromarray(to_rgb(picture, (width, height))).quantize(method=images.Quantize.FASTOCTREE)
+        for picture in pictures
+    )
+    times = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS]
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=times, loop=0)

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from bee_envs.drawing.text import headline
@@ -28,6 +28,10 @@ def _attributes(values: dict[str, Value]) -> str:
             text = escape(value) if isinstance(value, str) else f"{value:.5g}"
             pairs.append(f' {name.rstrip("_").replace("_", "-")}="{text}"')
     return "".join(pairs)
+
+
+def _button_width(label: str) -> float:
+    return 20 + 7.6 * len(label)
 
 
 def hex_centre(cell: Sequence[int], radius: float) -> tuple[float, float]:
@@ -89,6 +93,15 @@ class Svg:
         """Draw with the origin moved to (x, y)."""
         return self.group(transform=f"translate({x:.1f} {y:.1f}) scale({scale:.4g})")
 
+    def panel(
+        self, x: float, y: float, width: float, height: float
+    ) -> contextlib.AbstractContextManager[None]:
+        """Like `at`, for a part of the picture that stands alone. A phone shows panels one below another.
+
+        It shows nothing else, so draw either everything in panels or nothing. They do not nest.
+        """
+        return self.group(transform=f"translate({x:.1f} {y:.1f})", data_panel=f"{width:.0f} {height:.0f}")
+
     def is_legal(self, *actions: int) -> bool:
         return not self._legal.isdisjoint(actions)
 
@@ -97,19 +110,31 @@ class Svg:
         legal = " ".join(str(action) for action in actions if action in self._legal)
         return self.group(data_actions=legal or None)
 
+    def edge(self, *actions: int) -> dict[str, Value]:
+        """The attributes that outline a shape if any of `actions` is legal; otherwise none."""
+        return {"stroke": HIGHLIGHT, "stroke_width": 2.5} if self.is_legal(*actions) else {}
+
     def preview(self) -> contextlib.AbstractContextManager[None]:
         """Inside a `choice`: drawn only while the pointer is over that choice."""
-        return self.group(class_="preview", visibility="hidden", pointer_events="none", opacity=0.75)
+        return self.group(class_="preview", visibility="hidden", pointer_events="none", opacity=0.88)
 
     def button(self, x: float, y: float, label: str, *actions: int) -> float:
         """A button, if any of `actions` is legal. Returns the x at which the next one goes."""
         if not self.is_legal(*actions):
             return x
-        width = 20 + 7.6 * len(label)
+        width = _button_width(label)
         with self.choice(*actions):
-            self.rect(x, y, width, 28, "white", rx=14, stroke=HIGHLIGHT, stroke_width=1.5)
+            self.rect(x, y, width, 28, "white", rx=14, **self.edge(*actions))
             self.text(x + width / 2, y + 14, label, anchor="middle")
         return x + width + 8
+
+    def buttons(self, left: float, top: float, width: float, actions: Mapping[str, int]) -> None:
+        """A button for each legal one of `actions`, by label, in as many rows of `width` as they need."""
+        x, y = left, top
+        for label, action in actions.items():
+            if self.is_legal(action) and x + _button_width(label) > left + width:
+                x, y = left, y + 35
+            x = self.button(x, y, label, action)
 
     def seat_panel(self, seat: int, width: float, height: float, note: str = "") -> None:
         """A seat's frame at the origin, with a 34-unit heading that has its number and score."""
@@ -120,6 +145,17 @@ class Svg:
         self.text(20, 19, seat, anchor="middle", font_weight="bold")
         self.text(38, 19, f"{self.scene.scores[seat]:g} points", 14, font_weight="bold")
         self.text(width - 12, 19, note, 12, "end", fill=MUTED)
+
+    def seat_grid(
+        self, left: float, width: float, height: float, draw: Callable[["Svg", int], None]
+    ) -> tuple[float, float]:
+        """A panel for each seat, in two rows below the title. Returns the size of the whole picture."""
+        columns = (self.scene.config.players + 1) // 2
+        for seat in range(self.scene.config.players):
+            row, column = divmod(seat, columns)
+            with self.panel(left + column * (width + 12), 48 + row * (height + 12), width, height):
+                draw(self, seat)
+        return left + columns * (width + 12) + 4, 76 + 2 * height
 
     def finish(self, width: float, height: float, title: str, task: str) -> str:
         """The document. The top 44 units are kept for the title and for who is to do `task`."""

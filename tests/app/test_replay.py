@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from PIL import Image
 
 import bee_envs
 from tests.app.test_cli import bee, refusal
@@ -59,3 +60,21 @@ def test_an_unusable_file_is_refused_by_name(capsys, file, old, new, cause):
     edit(file, old, new)
     line = refusal(capsys, "replay", file)
     assert str(file) in line and cause in line
+
+
+def test_a_gif_has_a_frame_a_turn(capsys, file):
+    assert bee(capsys, "replay", file, "--gif", file.with_suffix(".gif"))[0] == 0
+    with Image.open(file.with_suffix(".gif")) as gif:
+        assert (gif.n_frames, gif.size) == (8, (452, 424))
+        empty = gif.convert("RGB").getpixel((30, 378))
+        gif.seek(7)
+        assert min(empty) > 240 and gif.convert("RGB").getpixel((30, 378))[2] < 100  # a yellow disc
+
+
+def test_no_gif_is_written_wrongly(capsys, file):
+    gif = file.with_suffix(".gif")
+    assert "ends in .gif" in refusal(capsys, "replay", file, "--gif", file)
+    assert "a seat must be" in refusal(capsys, "replay", file, "--gif", gif, "--seat", 2)
+    edit(file, "column 1", "column 9")
+    assert "diverges at move 2" in refusal(capsys, "replay", file, "--gif", gif)
+    assert list(file.parent.iterdir()) == [file]

@@ -1,12 +1,14 @@
 """`bee replay`"""
 
+import itertools
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from bee_app.shared import AsJson, print_json, print_table
-from bee_envs.engine import BadInputError
+from bee_envs.drawing.pixels import write_gif
+from bee_envs.engine import BadInputError, require
 from bee_envs.engine.replay import Divergence, Replay
 
 DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
@@ -14,6 +16,8 @@ DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
 
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay file.", show_default=False)],
+    gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it, a frame a turn.")] = None,
+    seat: Annotated[int, typer.Option(help="The seat whose view the GIF shows.")] = 0,
     as_json: AsJson = False,
 ) -> None:
     """Check a replay against today's rules, and print it. The exit status is 1 if it diverges."""
@@ -22,12 +26,23 @@ def command(
         divergence = replay.check()
     except BadInputError as error:
         raise BadInputError(f"{file}: {error}") from None
+    if gif:
+        require(not divergence, f"{file} {divergence}, so no GIF was written")
+        require(gif.suffix.lower() == ".gif", f"--gif needs a name that ends in .gif, not {gif}")
+        write_gif(gif, _pictures(replay, seat))
     if as_json:
         print_json(_document(replay, divergence))
     else:
         _print(replay, divergence)
     if divergence:
         raise typer.Exit(DIVERGES)
+
+
+def _pictures(replay: Replay, seat: int) -> list[str]:
+    """The deal, the start of each later turn, and the end."""
+    states = list(replay)
+    shown = [after for before, after in itertools.pairwise(states[:-1]) if after.turn != before.turn]
+    return [state.render("svg", seat) for state in dict.fromkeys([states[0], *shown, states[-1]])]
 
 
 def _document(replay: Replay, divergence: Divergence | None) -> dict[str, Any]:

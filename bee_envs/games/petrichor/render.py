@@ -13,11 +13,15 @@ from bee_envs.games.petrichor.state import HONEY_CROPS, NEUTRAL
 
 TILE, GAP = 184, 8
 BOARD_WIDTH, BOARD_HEIGHT = 290, 376
-SEAT_HEIGHT = 140
+SEAT_WIDTH, SEAT_HEIGHT = 290, 140
 SKY, STORM, POLLEN, SHOOT = "#e3f0f7", "#aab3c2", "#ffd23f", "#4f9a43"
 GROUNDS = {"": "#e3d3ab", "sprouting": "#d9e3a6", "ripe": "#b5dc98"}
 WEATHER_FILLS = dict(zip(WEATHER_NAMES, ("#e6f4fb", "#fdf0bd", "#e2f1dc", "#d6def3"), strict=True))
-BUTTONS = (*range(actions.CARD), *range(actions.COLLECT_POLLEN, actions.VOTE_FOR))
+BUTTONS = {
+    actions.ACTIONS[action].name.capitalize(): action
+    for action in (*range(actions.CARD), *range(actions.COLLECT_POLLEN, actions.VOTE_FOR))
+}
+BUTTONS_HEIGHT = 136
 
 
 def _frame(svg: Svg, width: float, height: float, fill: str, *choices: int) -> None:
@@ -40,7 +44,7 @@ def _draw_pieces(svg: Svg, x: float, y: float, counts: Sequence[int], choices: M
             if svg.is_legal(choice):
                 _frame(svg, 40, 30, "white", choice)
             draw_drop(svg, 12, 15, colour)
-            svg.text(22, 19, f"×{count}", 11 if count < 10 else 8, font_weight="bold")
+            svg.text(22, 19, f"×{count}", 12 if count < 10 else 8, font_weight="bold")
 
 
 def _colour_choices(scene: Scene, tile: Mapping[str, Any], key: str) -> dict[int, int]:
@@ -58,12 +62,12 @@ def _colour_choices(scene: Scene, tile: Mapping[str, Any], key: str) -> dict[int
 
 def _draw_label(svg: Svg, tile: Mapping[str, Any]) -> None:
     crop = svg.scene.config.components.crops.get(tile["crop"])
-    draw_icon(svg, 22, 26, tile["crop"])
-    svg.text(43, 14, captions.crop_title(tile), 13, font_weight="bold")
-    svg.text(TILE - 7, 13, tile["cell"], 10, "end", fill=MUTED)
+    draw_icon(svg, TILE - 17, 17, tile["crop"], 0.9)
+    svg.text(8, 13, captions.crop_title(tile), 14, font_weight="bold")
+    svg.text(TILE - 7, 45, tile["cell"], 11, "end", fill=MUTED)
     if crop:
-        svg.text(43, 30, captions.needs(crop), 10, fill=MUTED)
-        svg.text(43, 43, captions.pays(crop), 10)
+        for y, line, fill in ((30, captions.needs(crop), MUTED), (45, captions.pays(crop), INK)):
+            svg.text(8, y, line, min(12.5, 260 / len(line)), fill=fill)
 
 
 def _draw_pollen(svg: Svg, tile: Mapping[str, Any]) -> None:
@@ -71,16 +75,16 @@ def _draw_pollen(svg: Svg, tile: Mapping[str, Any]) -> None:
     y = TILE - 13
     if tile["dormant"]:
         svg.circle(15, y, 8, POLLEN, stroke=INK)
-        svg.text(15, y, tile["dormant"], 10, "middle")
+        svg.text(15, y, tile["dormant"], 12, "middle")
     if tile["crop"] in HONEY_CROPS:
         crop = svg.scene.config.components.crops[tile["crop"]]
         svg.polygon(
             [(28, y), (35, y - 8), (42, y), (35, y + 8)], SHOOT if tile["germinated"] else "white", stroke=INK
         )
-        svg.text(45, y, f"{tile['germinated']}/{crop.pollen_limit}", 10)
+        svg.text(45, y, f"{tile['germinated']}/{crop.pollen_limit}", 12)
         svg.hexagon(84, y, 9, "#e9a83a", stroke=INK)
-        svg.text(84, y, crop.honey_yield, 10, "middle")
-    svg.text(TILE - 8, y, captions.growth(svg.scene, tile), 11, "end", font_weight="bold")
+        svg.text(84, y, crop.honey_yield, 12, "middle")
+    svg.text(TILE - 8, y, captions.growth(svg.scene, tile), 12, "end", font_weight="bold")
 
 
 def _draw_tile(svg: Svg, tile: Mapping[str, Any]) -> None:
@@ -88,7 +92,7 @@ def _draw_tile(svg: Svg, tile: Mapping[str, Any]) -> None:
     ground = "#a5d2f0" if tile["crop"] == "lake" else GROUNDS[captions.growth(scene, tile)]
     svg.rect(0, 0, TILE, TILE, ground, rx=8)
     svg.rect(0, 0, TILE, 60, "white", rx=8)
-    svg.rect(0, 52, TILE, 54, SKY)
+    svg.rect(0, 54, TILE, 52, SKY)
     _frame(svg, TILE, TILE, "none", actions.TILE + cell)
     _draw_label(svg, tile)
     _draw_pollen(svg, tile)
@@ -180,24 +184,24 @@ def _draw_colour(svg: Svg, colour: int, width: float) -> None:
 
 
 def draw_svg(scene: Scene) -> str:
-    svg, tiles = Svg(scene), scene.view["tiles"]
+    """The fields, the voting board with the buttons below it, and the seats, from left to right."""
+    svg, tiles, colours = Svg(scene), scene.view["tiles"], colours_in(scene.config)
     places = [divmod(CELL_NAMES.index(tile["cell"]), SIDE) for tile in tiles]
-    rows, columns = (max(values) + 1 for values in zip(*places, strict=True))
-    for (row, column), tile in zip(places, tiles, strict=True):
-        corner = 16 + column * (TILE + GAP), 52 + row * (TILE + GAP)
-        with svg.at(*corner), svg.choice(actions.TILE + row * SIDE + column):
-            _draw_tile(svg, tile)
-    left = 24 + max(columns, 3) * (TILE + GAP)
-    with svg.at(left, 52):
+    height, width = ((max(values) + 1) * (TILE + GAP) for values in zip(*places, strict=True))
+    with svg.panel(16, 44, width - GAP, height):
+        for (row, column), tile in zip(places, tiles, strict=True):
+            with (
+                svg.at(column * (TILE + GAP), GAP + row * (TILE + GAP)),
+                svg.choice(actions.TILE + row * SIDE + column),
+            ):
+                _draw_tile(svg, tile)
+    with svg.panel(width + 24, 52, BOARD_WIDTH, BOARD_HEIGHT):
         _draw_board(svg)
-    width, top, x = left + BOARD_WIDTH + 16, 56 + max(rows * (TILE + GAP), BOARD_HEIGHT), 16.0
-    for action in BUTTONS:
-        x = svg.button(x, top, actions.ACTIONS[action].name.capitalize(), action)
-    colours = colours_in(scene.config)
-    across = 2 if colours in (2, 4) else 3
-    pitch = (width - 32 + GAP) / across
+    with svg.panel(width + 24, 60 + BOARD_HEIGHT, BOARD_WIDTH, BUTTONS_HEIGHT):
+        svg.buttons(0, 0, BOARD_WIDTH, BUTTONS)
+    left = width + BOARD_WIDTH + 40
     for colour in range(colours):
-        with svg.at(16 + colour % across * pitch, top + 40 + colour // across * (SEAT_HEIGHT + GAP)):
-            _draw_colour(svg, colour, pitch - GAP)
-    height = top + 48 + -(-colours // across) * (SEAT_HEIGHT + GAP)
-    return svg.finish(width, height, "Petrichor", captions.task(scene.view))
+        with svg.panel(left, 52 + colour * (SEAT_HEIGHT + GAP), SEAT_WIDTH, SEAT_HEIGHT):
+            _draw_colour(svg, colour, SEAT_WIDTH)
+    height = max(height, BOARD_HEIGHT + BUTTONS_HEIGHT + GAP, colours * (SEAT_HEIGHT + GAP))
+    return svg.finish(left + SEAT_WIDTH + 16, height + 60, "Petrichor", captions.task(scene.view))

@@ -27,35 +27,42 @@ from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, FLOWER, HABITAT
 from bee_envs.placement import HEX, Cell
 from bee_envs.placement.hexboard import COORDINATES
 
-SEAT_WIDTH, SEAT_HEIGHT = 440, 404
-INNER = 2 * SEAT_WIDTH + 12
+SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
 SOILS = {"d": "#8f8468", "l": "#dcd3b8"}
+
+
+def _grid(count: int, height: float) -> tuple[float, list[tuple[float, float]]]:
+    """The width of `count` boxes that fill two rows of the side column, and their corners."""
+    columns = (count + 1) // 2
+    pitch = (SIDE_WIDTH + 8) / columns
+    return pitch - 8, [(n % columns * pitch, n // columns * (height + 8)) for n in range(count)]
 
 
 def _draw_row(svg: Svg) -> None:
     view, box, cells = svg.scene.view, svg.scene.config.components, outlines(svg.scene.config)
-    pitch = (INNER + 8) / max(len(view["row"]), 6)
+    width, corners = _grid(len(view["row"]), 146)
     for place, (slot, cost) in enumerate(zip(view["row"], box.slot_costs, strict=True)):
-        is_offered, height = svg.is_legal(actions.TAKE_GROUP + place), 138 / len(slot)
-        with svg.at(place * pitch, 0), svg.choice(actions.TAKE_GROUP + place):
-            svg.rect(0, 0, pitch - 8, 170, PANEL, rx=10, stroke=HIGHLIGHT if is_offered else None)
+        height = 138 / len(slot)
+        with svg.at(*corners[place]), svg.choice(actions.TAKE_GROUP + place):
+            svg.rect(0, 0, width, 146, PANEL, rx=10, **svg.edge(actions.TAKE_GROUP + place))
             for index, space in enumerate(slot):
                 outline = cells[space["shape"]]
                 words = space["tile"].split() if space["tile"] else [None] * len(outline)
-                draw_tile(svg, outline, words, (4, 6 + index * height, pitch - 16, height - 3), 0.8)
-            svg.text(10, 157, place + 1, 11, fill=MUTED)
-            draw_emblem(svg, "water", pitch / 2 - 14, 157, 0.8)
-            svg.text(pitch / 2 - 3, 157, cost, 14, font_weight="bold")
+                draw_tile(svg, outline, words, (28, 5 + index * height, width - 33, height - 2), 0.8)
+            svg.text(15, 132, place + 1, 11, "middle", fill=MUTED)
+            draw_emblem(svg, "water", 15, 17, 0.8)
+            svg.text(15, 36, cost, 14, "middle", font_weight="bold")
 
 
 def _draw_track(svg: Svg) -> None:
     length = track_length(svg.scene.config)
-    pitch = min(22, 330 / length)
-    svg.text(0, 0, "Water track", fill=MUTED)
+    pitch = min(22, (SIDE_WIDTH - 90) / length)
+    svg.text(0, 10, "Water track", fill=MUTED)
     for space in range(length):
         is_full, x = space < svg.scene.view["track"], 96 + pitch * space
-        svg.circle(x, 0, 0.42 * pitch, WATER if is_full else "white", stroke=INK if is_full else "#c9bfa6")
-    svg.text(INNER, 0, harvest_caption(svg.scene), anchor="end")
+        svg.circle(x, 10, 0.42 * pitch, WATER if is_full else "white", stroke=INK if is_full else "#c9bfa6")
+    caption = harvest_caption(svg.scene)
+    svg.text(0, 32, caption, min(13, 1.85 * SIDE_WIDTH / len(caption)))
 
 
 def _draw_supplies(svg: Svg) -> None:
@@ -64,22 +71,22 @@ def _draw_supplies(svg: Svg) -> None:
     notes = {"spring": f"+{svg.scene.config.components.income.spring} water"}
     notes |= {name: f"{animal.cost} O₂: {animal.points} pts" for name, animal in species.items()}
     notes |= {WORDS[FLOWER + colour]: f"bee × {WORDS[PLANT + colour]}" for colour in range(COLOURS)}
-    pitch = (INNER + 6) / len(left)
-    for index, (name, count) in enumerate(left.items()):
+    width, corners = _grid(len(left), 44)
+    for corner, (name, count) in zip(corners, left.items(), strict=True):
         offer = [offers[name]] if name in offers else []
-        with svg.at(index * pitch, 0), svg.choice(*offer):
-            svg.rect(0, 0, pitch - 6, 44, PANEL, rx=10, stroke=HIGHLIGHT if svg.is_legal(*offer) else None)
-            draw_emblem(svg, name, 21, 22, 0.85)
-            svg.text(43, 14, f"{count} left", 12, font_weight="bold")
-            svg.text(43, 31, notes[name], 10, fill=MUTED)
+        with svg.at(*corner), svg.choice(*offer):
+            svg.rect(0, 0, width, 44, PANEL, rx=10, **svg.edge(*offer))
+            draw_emblem(svg, name, 19, 22, 0.8)
+            svg.text(37, 14, f"{count} left", 12, font_weight="bold")
+            svg.text(37, 31, notes[name], 10, fill=MUTED)
 
 
 def _draw_objectives(svg: Svg) -> None:
-    cards, width = cards_of(svg.scene.config), (INNER + 8) / len(DECK_NAMES) - 8
+    cards, (width, corners) = cards_of(svg.scene.config), _grid(len(DECK_NAMES), 72)
     for deck, number in enumerate(svg.scene.view["objectives"]):
         card, word = cards[number - 1], DECK_NAMES[deck]
-        with svg.at(deck * (width + 8), 0):
-            svg.rect(0, 0, width, 76, PANEL, rx=10)
+        with svg.at(*corners[deck]):
+            svg.rect(0, 0, width, 72, PANEL, rx=10)
             svg.text(10, 20, CARD_TITLES[number - 1], 12, font_weight="bold")
             if isinstance(card, ShapeObjective):
                 draw_tile(svg, card.cells, [word] * len(card.cells), (width - 58, 3, 54, 38), 0.5)
@@ -88,8 +95,8 @@ def _draw_objectives(svg: Svg) -> None:
             pitch = min(26, (width - 12) / len(card.points))
             for count, points in enumerate(card.points):
                 x, more = 6 + pitch * (count + 0.5), "+" * (count + 1 == len(card.points))
-                svg.text(x, 48, f"{count}{more}", 9, "middle", fill=MUTED)
-                svg.text(x, 63, points, min(12, 1.5 * pitch / max(len(str(points)), 2.5)), "middle")
+                svg.text(x, 46, f"{count}{more}", 9, "middle", fill=MUTED)
+                svg.text(x, 60, points, min(12, 1.5 * pitch / max(len(str(points)), 2.5)), "middle")
 
 
 def _chosen_piece(scene: Scene, rotation: int) -> tuple[list[Cell], list[str]]:
@@ -106,25 +113,28 @@ def _chosen_piece(scene: Scene, rotation: int) -> tuple[list[Cell], list[str]]:
 
 def _draw_card(svg: Svg, x: float, cells: list[Cell], words: list[str], action: int, is_chosen: bool) -> None:
     with svg.choice(action):
-        edge = INK if is_chosen else HIGHLIGHT if svg.is_legal(action) else None
-        svg.rect(x, 0, 84, 76, PANEL, rx=10, stroke=edge, stroke_width=1 + is_chosen)
-        draw_tile(svg, cells, words, (x + 3, 3, 78, 70), 0.75, is_anchored=action >= actions.ROTATE)
+        edge = svg.edge(action) or {"stroke": INK if is_chosen else None, "stroke_width": 2}
+        svg.rect(x, 0, 70, 70, PANEL, rx=10, **edge)
+        draw_tile(svg, cells, words, (x + 3, 3, 64, 64), 0.75, is_anchored=action >= actions.ROTATE)
 
 
-def _draw_turn(svg: Svg) -> None:
+def _draw_hand(svg: Svg) -> None:
     view = svg.scene.view
-    svg.text(0, 38, "In hand" if view["hand"] else view["animal"] or "", fill=MUTED)
+    if view["hand"] or view["animal"]:
+        svg.text(0, 35, "In hand" if view["hand"] else view["animal"].capitalize(), fill=MUTED)
     for entry, held in enumerate(view["hand"]):
         cells, action = outlines(svg.scene.config)[held["shape"]], actions.CHOOSE_PIECE + entry
-        _draw_card(svg, 58 + 90 * entry, cells, held["tile"].split(), action, entry == view["piece"])
-    turns = [
-        k for k in range(len(HEX.directions)) if svg.is_legal(actions.ROTATE + k) or k == view["rotation"]
-    ]
+        _draw_card(svg, 76 * (entry + 1), cells, held["tile"].split(), action, entry == view["piece"])
+    if view["rotation"] is not None:
+        turned = _chosen_piece(svg.scene, view["rotation"])
+        _draw_card(svg, SIDE_WIDTH - 72, *turned, actions.ROTATE + view["rotation"], True)
+    svg.buttons(0, 20, SIDE_WIDTH, {"Pass": actions.PASS, "End the turn": actions.END_TURN})
+
+
+def _draw_rotations(svg: Svg) -> None:
+    turns = [k for k in range(len(HEX.directions)) if svg.is_legal(actions.ROTATE + k)]
     for index, k in enumerate(turns):
-        _draw_card(
-            svg, 358 + 90 * index, *_chosen_piece(svg.scene, k), actions.ROTATE + k, k == view["rotation"]
-        )
-    svg.button(svg.button(0, 24, "Pass", actions.PASS), 24, "End the turn", actions.END_TURN)
+        _draw_card(svg, 76 * index, *_chosen_piece(svg.scene, k), actions.ROTATE + k, False)
 
 
 def _draw_choices(svg: Svg) -> None:
@@ -136,7 +146,7 @@ def _draw_choices(svg: Svg) -> None:
             cells = [(q + dq, r + dr) for dq, dr in offsets]
             with svg.choice(action):
                 svg.hexagon(
-                    *hex_centre((q, r), RADIUS), RADIUS - 2, "white", fill_opacity=0.15, stroke=HIGHLIGHT
+                    *hex_centre((q, r), RADIUS), RADIUS - 2, "white", fill_opacity=0.55, **svg.edge(action)
                 )
                 draw_anchor(svg, (q, r))
                 with svg.preview():
@@ -178,14 +188,14 @@ def _draw_seat(svg: Svg, seat: int) -> None:
     words = words_by_cell(dome)
     dark = sum(mark[0] == "d" and cell not in words for cell, mark in spaces.items())
     svg.seat_panel(seat, SEAT_WIDTH, SEAT_HEIGHT, f"{dark} dark left")
-    for x, token in ((190, "water"), (260, "oxygen")):
+    for x, token in ((180, "water"), (245, "oxygen")):
         draw_emblem(svg, token, x, 19)
         svg.text(x + 14, 19, dome[token], 14, font_weight="bold")
     across, down = (
         max(map(abs, values)) + RADIUS
         for values in zip(*(hex_centre(c, RADIUS) for c in spaces), strict=True)
     )
-    scale = min(1.3, (SEAT_WIDTH / 2 - 10) / across, (SEAT_HEIGHT / 2 - 26) / down)
+    scale = min(1.3, (SEAT_WIDTH / 2 - 10) / across, (SEAT_HEIGHT / 2 - 22) / down)
     with svg.at(SEAT_WIDTH / 2, SEAT_HEIGHT / 2 + 15, scale):
         _draw_dome(svg, dome, spaces)
         if seat == svg.scene.view["player"]:
@@ -193,18 +203,17 @@ def _draw_seat(svg: Svg, seat: int) -> None:
 
 
 def draw_svg(scene: Scene) -> str:
-    svg = Svg(scene)
-    for top, draw in {
-        48: _draw_objectives,
-        144: _draw_track,
-        164: _draw_row,
-        342: _draw_supplies,
-        394: _draw_turn,
-    }.items():
-        with svg.at(16, top):
+    svg, top = Svg(scene), 48
+    for draw, height in (
+        (_draw_objectives, 152),
+        (_draw_track, 40),
+        (_draw_row, 300),
+        (_draw_supplies, 96),
+        (_draw_hand, 70),
+        (_draw_rotations, 70),
+    ):
+        with svg.panel(16, top, SIDE_WIDTH, height):
             draw(svg)
-    for seat in range(scene.config.players):
-        with svg.at(16 + seat % 2 * (SEAT_WIDTH + 12), 480 + seat // 2 * (SEAT_HEIGHT + 12)):
-            _draw_seat(svg, seat)
-    height = 484 + (scene.config.players + 1) // 2 * (SEAT_HEIGHT + 12)
-    return svg.finish(INNER + 32, height, "Planet Bee", TASKS[scene.view["phase"]])
+        top += height + 8
+    size = svg.seat_grid(SIDE_WIDTH + 28, SEAT_WIDTH, SEAT_HEIGHT, _draw_seat)
+    return svg.finish(*size, "Planet Bee", TASKS[scene.view["phase"]])

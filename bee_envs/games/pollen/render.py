@@ -1,7 +1,9 @@
 """Pictures of Pollen, from the viewer's side. Bees have a B in a circle, and Bumblebees a U in a square."""
 
+import contextlib
 import math
 import textwrap
+from collections.abc import Iterator
 from typing import Any
 
 from bee_envs.drawing import INK, MUTED, PANEL, PAPER, SEAT_COLOURS, Svg, headline
@@ -159,6 +161,15 @@ def _slot_actions(side: dict[int, Laid], slot: int, is_near: bool) -> list[int]:
     return found
 
 
+@contextlib.contextmanager
+def _card_choice(svg: Svg, choices: list[int]) -> Iterator[None]:
+    """A card or a slot at the origin, outlined if any of its `choices` is legal."""
+    with svg.choice(*choices):
+        yield
+        if svg.is_legal(*choices):
+            svg.rect(-1, -1, CARD_WIDTH + 2, CARD_HEIGHT + 2, "none", rx=8, **svg.edge(*choices))
+
+
 def _draw_side(svg: Svg, owner: int) -> None:
     """From the middle of the flower row."""
     scene = svg.scene
@@ -167,7 +178,7 @@ def _draw_side(svg: Svg, owner: int) -> None:
         for depth in range(scene.config.components.side_depth):
             slot, away = column * MAX_DEPTH + depth, FLOWER_ROW / 2 + depth * ROW_STEP + 6
             x, y = 12 + column * COLUMN_STEP, away if is_near else -away - CARD_HEIGHT
-            with svg.at(x, y), svg.choice(*_slot_actions(side, slot, is_near)):
+            with svg.at(x, y), _card_choice(svg, _slot_actions(side, slot, is_near)):
                 if slot in side:
                     _draw_card(svg, side[slot]["card"], side[slot]["face_down"])
                     continue
@@ -220,7 +231,7 @@ def _draw_hand(svg: Svg, player: int) -> None:
     with svg.at(14, 42, scale):
         for index, name in enumerate(cards):
             with svg.at(index % 5 * (CARD_WIDTH + 14), index // 5 * (CARD_HEIGHT + 8)):
-                with svg.choice(*_card_actions(scene, name) if player == scene.viewer else ()):
+                with _card_choice(svg, _card_actions(scene, name) if player == scene.viewer else []):
                     _draw_card(svg, name)
                 if name in copies:
                     svg.circle(CARD_WIDTH - 2, 6, 14, PAPER, stroke=INK)
@@ -241,13 +252,15 @@ def _draw_seat(svg: Svg, player: int) -> None:
 def draw_svg(scene: Scene) -> str:
     svg, half = Svg(scene), FLOWER_ROW / 2 + MAX_DEPTH * ROW_STEP + 10
     reach = half - (MAX_DEPTH - scene.config.components.side_depth) * ROW_STEP
-    with svg.at(16, 48 + half):
+    with svg.panel(BOARD_WIDTH + 28, 48, SEAT_WIDTH, SEAT_HEIGHT):
+        _draw_seat(svg, 1 - scene.viewer)
+    with svg.panel(16, 48 + half - reach, BOARD_WIDTH, 2 * reach), svg.at(0, reach):
         svg.rect(0, -reach, BOARD_WIDTH, 2 * reach, PANEL, rx=10)
         _draw_flowers(svg)
         for player in range(SEATS):
             _draw_side(svg, player)
-            with svg.at(BOARD_WIDTH + 12, half - SEAT_HEIGHT if player == scene.viewer else -half):
-                _draw_seat(svg, player)
-        x = svg.button(BOARD_WIDTH + 12, -14, "Pass", actions.PASS)
-        svg.button(x, -14, "Show the hand", actions.SHOW_HAND)
+    with svg.panel(BOARD_WIDTH + 28, 34 + half, SEAT_WIDTH, 28):
+        svg.buttons(0, 0, SEAT_WIDTH, {"Pass": actions.PASS, "Show the hand": actions.SHOW_HAND})
+    with svg.panel(BOARD_WIDTH + 28, 48 + 2 * half - SEAT_HEIGHT, SEAT_WIDTH, SEAT_HEIGHT):
+        _draw_seat(svg, scene.viewer)
     return svg.finish(BOARD_WIDTH + SEAT_WIDTH + 44, 64 + 2 * half, _title(scene), _task(scene))

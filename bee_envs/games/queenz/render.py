@@ -22,8 +22,9 @@ TASKS = {
 PETALS = {"white": "#ffffff", "yellow": "#f7dc4d", "pink": "#f3b1d2", "blue": "#7cc2ee", "red": "#ee7a55"}
 GRASS, SOIL = "#cfe3b5", "#dcc79b"
 CELL = 44
-SEAT_WIDTH, SEAT_HEIGHT = 400, 344
-WIDTH = 2 * SEAT_WIDTH + 44
+SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 344, 400, 344
+#: A field is held by its middle square, which lands at most this far from the tableau.
+REACH = 3
 
 
 def _initials(scene: Scene) -> list[str]:
@@ -140,9 +141,10 @@ def _draw_garden(svg: Svg) -> None:
         for column, token in enumerate(tokens):
             space, x, y = row * MAX_GARDEN + column, (column + 0.5) * CELL, (row + 0.5) * CELL
             place = line.index(space) if space in line else None
-            with svg.choice(*(actions.TAKE + k for k, take in enumerate(actions.TAKES) if place in take)):
+            takes = [actions.TAKE + k for k, take in enumerate(actions.TAKES) if place in take]
+            with svg.choice(*takes):
                 if place is not None:
-                    svg.rect(column * CELL, row * CELL, CELL, CELL, "#fffbe0", stroke=MUTED)
+                    svg.rect(x - 21, y - 21, 42, 42, "#fffbe0", rx=6, **svg.edge(*takes))
                 if token:
                     _draw_token(svg, x, y, token)
     for position in range(4 * size):
@@ -151,68 +153,79 @@ def _draw_garden(svg: Svg) -> None:
         x, y = ((ahead, near), (far, ahead), (size * CELL - ahead, far), (near, size * CELL - ahead))[side]
         with svg.choice(actions.START + position):
             is_here = position == view["gardener"]
-            svg.circle(x, y, 13 if is_here else 11, INK if is_here else PANEL)
+            svg.circle(x, y, 13, INK if is_here else PANEL, **svg.edge(actions.START + position))
             svg.text(x, y, "G" if is_here else position, 11, "middle", fill="white" if is_here else MUTED)
     svg.add("path", d="M-20 0V-18H-6", fill="none", stroke=HIGHLIGHT, stroke_width=4, stroke_linejoin="round")
     svg.polygon([(-7, -25), (4, -18), (-7, -11)], HIGHLIGHT)
 
 
 def _draw_cards(svg: Svg, cards: list[tuple[str, int, int]]) -> None:
-    """Up to eight fields, each a letter, an orientation and the action that picks it."""
+    """Fields in rows of five, each a letter, an orientation and the action that picks it."""
     for index, (letter, orientation, action) in enumerate(cards):
         cells = _outline(letter, orientation)
         width, height = (max(values) + 1 for values in zip(*cells, strict=True))
-        with svg.at(index % 5 * 90, index // 5 * 66), svg.choice(action):
-            svg.rect(0, 0, 84, 62, PANEL, rx=8)
-            with svg.at(42 - 5.5 * width, 31 - 5.5 * height):
+        with svg.at(index % 5 * 70, index // 5 * 70), svg.choice(action):
+            svg.rect(0, 0, 64, 64, PANEL, rx=8, **svg.edge(action))
+            with svg.at(32 - 5.5 * width, 32 - 5.5 * height):
                 _draw_field(svg, cells, 11)
+            if action < actions.ORIENT_FIELD:
+                svg.text(6, 55, letter, 10, fill=MUTED)
 
 
 def _draw_market(svg: Svg) -> None:
     view = svg.scene.view
-    counts = (
-        f"Fields on display ({len(view['field_pile'])} in the pile; {len(view['bag'])} orchids in the bag)"
-    )
-    svg.text(0, 6, counts, fill=MUTED)
-    with svg.at(0, 20):
+    svg.text(0, 8, f"Fields ({len(view['field_pile'])} in the pile)", fill=MUTED)
+    svg.text(SIDE_WIDTH, 8, f"{len(view['bag'])} orchids in the bag", anchor="end", fill=MUTED)
+    with svg.at(0, 22):
         _draw_cards(svg, [(f, 0, actions.CHOOSE_FIELD + LETTERS.index(f)) for f in view["display"]])
-    with svg.at(0, 186):
-        if view["field"]:
-            svg.text(0, -14, "Chosen field", fill=MUTED)
-            ways = [k for k in range(actions.ORIENTATIONS) if svg.is_legal(actions.ORIENT_FIELD + k)]
+
+
+def _draw_turn(svg: Svg) -> None:
+    """What the mover holds in the middle of a turn."""
+    view = svg.scene.view
+    if view["field"]:
+        svg.text(0, 8, "Chosen field", fill=MUTED)
+        ways = [k for k in range(actions.ORIENTATIONS) if svg.is_legal(actions.ORIENT_FIELD + k)]
+        with svg.at(0, 22):
             _draw_cards(
                 svg,
                 [(view["field"], k, actions.ORIENT_FIELD + k) for k in ways or [view["orientation"] or 0]],
             )
-        for key, title in (("revealed", "Revealed from the bag"), ("queens", "Queen to swap")):
-            if view[key]:
-                svg.text(0, -14, title, fill=MUTED)
-            for place, token in enumerate(view[key]):
-                with svg.choice(
-                    *(actions.KEEP_REVEALED + k for k, keep in enumerate(actions.KEEPS) if place in keep)
-                ):
-                    svg.rect(56 * place, 0, 50, 50, PANEL, rx=8)
-                    _draw_token(svg, 56 * place + 25, 25, token)
-        svg.button(
-            svg.button(0, 66, "Leave the queen", actions.LEAVE_QUEEN),
-            66,
-            "Leave blank",
-            actions.FILL_WITH + ORCHIDS + 1,
-        )
+    for key, title in (("revealed", "Revealed from the bag"), ("queens", "Queen to swap")):
+        if view[key]:
+            svg.text(0, 8, title, fill=MUTED)
+        for place, token in enumerate(view[key]):
+            keeps = [actions.KEEP_REVEALED + k for k, keep in enumerate(actions.KEEPS) if place in keep]
+            with svg.choice(*keeps):
+                svg.rect(56 * place, 22, 50, 50, PANEL, rx=8, **svg.edge(*keeps))
+                _draw_token(svg, 56 * place + 25, 47, token)
+    svg.buttons(
+        180, 33, 160, {"Leave the queen": actions.LEAVE_QUEEN, "Leave blank": actions.FILL_WITH + ORCHIDS + 1}
+    )
+
+
+def _draw_places(svg: Svg) -> None:
+    """A dot for each place where the chosen field may go, at the field's middle square."""
+    outline = _outline(svg.scene.view["field"], svg.scene.view["orientation"])
+    across, down = min(outline, key=lambda cell: sum(math.dist(cell, other) ** 2 for other in outline))
+    for action in svg.scene.legal:
+        x, y = actions.CORNERS[action - actions.LAY_AT]
+        with svg.at(x * CELL, y * CELL), svg.choice(action):
+            svg.rect(across * CELL + 2, down * CELL + 2, CELL - 4, CELL - 4, "white", rx=6, fill_opacity=0.6)
+            svg.circle((across + 0.5) * CELL, (down + 0.5) * CELL, 8, HIGHLIGHT)
+            with svg.preview():
+                _draw_field(svg, outline, CELL, "#f2b53c")
 
 
 def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
-    view = svg.scene.view
-    corners = {
-        a: actions.CORNERS[a - actions.LAY_AT] for a in svg.scene.legal if is_mover and a >= actions.LAY_AT
-    }
-    outline = _outline(view["field"], view["orientation"]) if corners else []
-    ghosts = {action: [(x + dx, y + dy) for dx, dy in outline] for action, (x, y) in corners.items()}
-    cells = [square[:2] for square in squares] + [cell for ghost in ghosts.values() for cell in ghost]
-    if not cells:
+    """While a field is being laid, the frame is the same however the field is turned."""
+    is_laying = is_mover and svg.scene.view["phase"] == "lay" and bool(svg.scene.legal)
+    if not squares and not is_laying:
         return
-    (left, right), (top, bottom) = ((min(values), max(values) + 1) for values in zip(*cells, strict=True))
-    scale = min(1, (SEAT_WIDTH - 24) / (right - left) / CELL, (SEAT_HEIGHT - 100) / (bottom - top) / CELL)
+    cells = [square[:2] for square in squares] or [(1, 1)]
+    margin = REACH * is_laying
+    (left, right), (top, bottom) = ((min(v) - margin, max(v) + 1 + margin) for v in zip(*cells, strict=True))
+    scale = min(1, (SEAT_WIDTH - 24) / (right - left) / CELL, (SEAT_HEIGHT - 96) / (bottom - top) / CELL)
     unfilled = next((index for index, square in enumerate(squares) if square[2] is None), None)
     with svg.at(
         SEAT_WIDTH / 2 - (left + right) / 2 * CELL * scale, 212 - (top + bottom) / 2 * CELL * scale, scale
@@ -220,25 +233,17 @@ def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
         for first in range(0, len(squares), FIELD_SQUARES):
             _draw_field(svg, squares[first : first + FIELD_SQUARES], CELL)
         for index, (x, y, token) in enumerate(squares):
-            if index == unfilled:
-                svg.rect(
-                    x * CELL + 5,
-                    y * CELL + 5,
-                    CELL - 10,
-                    CELL - 10,
-                    "white",
-                    stroke=HIGHLIGHT,
-                    stroke_width=3,
-                )
-            if token:
-                with svg.choice(*[actions.SWAP + index] * is_mover):
-                    _draw_token(svg, (x + 0.5) * CELL, (y + 0.5) * CELL, token)
-        for action, ghost in ghosts.items():  # each place is marked at the field's first square
-            with svg.choice(action):
-                svg.rect(ghost[0][0] * CELL, ghost[0][1] * CELL, CELL, CELL, "white", fill_opacity=0.4)
-                svg.circle((ghost[0][0] + 0.5) * CELL, (ghost[0][1] + 0.5) * CELL, 7, HIGHLIGHT)
-                with svg.preview():
-                    _draw_field(svg, ghost, CELL, "#f2b53c")
+            swap = [actions.SWAP + index] * is_mover
+            with svg.at(x * CELL, y * CELL), svg.choice(*swap):
+                if index == unfilled:
+                    svg.rect(5, 5, CELL - 10, CELL - 10, "white", rx=6, stroke=INK, stroke_dasharray="4 3")
+                    svg.text(CELL / 2, CELL / 2, "?", 18, "middle", font_weight="bold")
+                if svg.is_legal(*swap):
+                    svg.rect(2, 2, CELL - 4, CELL - 4, SOIL, rx=6, **svg.edge(*swap))
+                if token:
+                    _draw_token(svg, CELL / 2, CELL / 2, token)
+        if is_laying:
+            _draw_places(svg)
 
 
 def _draw_seat(svg: Svg, player: int) -> None:
@@ -260,21 +265,28 @@ def _draw_seat(svg: Svg, player: int) -> None:
     pieces = seat["supply"] + [None] * (box.supply_size - len(seat["supply"])) + ["hive"] * seat["hives"]
     with svg.at(12, 38, min(1, (SEAT_WIDTH - 24) / (box.supply_size + box.hives) / CELL)):
         for index, token in enumerate(pieces):
-            with svg.choice(*[actions.FILL_WITH + _token(scene, token)] if token and is_mover else []):
-                svg.circle((index + 0.5) * CELL, CELL / 2, 21, PANEL if token == "hive" else "#e4d9ba")
+            fill = [actions.FILL_WITH + _token(scene, token)] if token and is_mover else []
+            with svg.choice(*fill):
+                svg.circle(
+                    (index + 0.5) * CELL,
+                    CELL / 2,
+                    21,
+                    PANEL if token == "hive" else "#e4d9ba",
+                    **svg.edge(*fill),
+                )
                 if token:
                     _draw_token(svg, (index + 0.5) * CELL, CELL / 2, token)
     _draw_tableau(svg, seat["squares"], is_mover)
 
 
 def draw_svg(scene: Scene) -> str:
-    svg = Svg(scene)
-    with svg.at(52, 84):
+    svg, inset = Svg(scene), (SIDE_WIDTH - scene.config.components.garden_size * CELL) / 2
+    with svg.panel(16, 48, SIDE_WIDTH, SEAT_HEIGHT), svg.at(inset, inset):
         _draw_garden(svg)
-    with svg.at(380, 56):
+    market = 22 + 70 * math.ceil(scene.config.components.display_size / 5)
+    with svg.panel(16, 60 + SEAT_HEIGHT, SIDE_WIDTH, market):
         _draw_market(svg)
-    for player in range(scene.config.players):
-        with svg.at(16 + player % 2 * (SEAT_WIDTH + 12), 392 + player // 2 * (SEAT_HEIGHT + 12)):
-            _draw_seat(svg, player)
-    height = 396 + (scene.config.players + 1) // 2 * (SEAT_HEIGHT + 12)
-    return svg.finish(WIDTH, height, "Queenz", TASKS[scene.view["phase"]])
+    with svg.panel(16, 72 + SEAT_HEIGHT + market, SIDE_WIDTH, 160):
+        _draw_turn(svg)
+    size = svg.seat_grid(SIDE_WIDTH + 28, SEAT_WIDTH, SEAT_HEIGHT, _draw_seat)
+    return svg.finish(*size, "Queenz", TASKS[scene.view["phase"]])

@@ -213,8 +213,7 @@ def _draw_board(svg: Svg) -> None:
 
 def _draw_card(svg: Svg, tile: Tile, label: object, action: int, mark_anchor: bool = False) -> None:
     with svg.choice(action):
-        edge = HIGHLIGHT if svg.is_legal(action) else None
-        svg.rect(2, 2, CARD_WIDTH - 4, CARD_HEIGHT - 4, "white", rx=7, fill_opacity=0.6, stroke=edge)
+        svg.rect(3, 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, "white", rx=7, fill_opacity=0.6, **svg.edge(action))
         x, y, scale = _frame(list(tile.hexes), CARD_WIDTH - 8, CARD_HEIGHT - 19, 0.32)
         with svg.at(x + 4, y + 4, scale):
             _draw_tile(svg, tile, is_small=True)
@@ -247,11 +246,14 @@ def _cards(scene: Scene, seat: int) -> list[tuple[Tile, str, int, bool]]:
     return cards
 
 
-def _draw_seat(svg: Svg, seat: int) -> float:
-    """Returns the panel's height."""
+def _seat_height(scene: Scene) -> int:
+    return 40 + CARD_HEIGHT * math.ceil(len(_cards(scene, 0)) / CARDS_A_ROW)
+
+
+def _draw_seat(svg: Svg, seat: int, height: int) -> None:
     cards = _cards(svg.scene, seat)
-    height = 40 + CARD_HEIGHT * math.ceil(len(cards) / CARDS_A_ROW)
-    svg.seat_panel(seat, PANEL_WIDTH, height, f"{sum(not card[-1] for card in cards)} tiles in hand")
+    held = sum(not card[-1] for card in cards)
+    svg.seat_panel(seat, PANEL_WIDTH, height, f"{held} tile{'s' * (held != 1)} in hand")
     for index, (tile, label, action, is_placed) in enumerate(cards):
         row, column = divmod(index, CARDS_A_ROW)
         with (
@@ -259,18 +261,18 @@ def _draw_seat(svg: Svg, seat: int) -> float:
             svg.group(opacity=0.3 if is_placed else None),
         ):
             _draw_card(svg, tile, label, action if seat == svg.scene.view["player"] else -1)
-    return height
 
 
 def draw_svg(scene: Scene) -> str:
-    svg, bottom = Svg(scene), 52.0
-    with svg.at(16, 48 + MOST_LIFT):
-        _draw_board(svg)
-    with svg.at(16, BOARD_SIZE + 36):
+    svg, height = Svg(scene), _seat_height(scene)
+    with svg.panel(16, 48, BOARD_SIZE, BOARD_SIZE):
+        with svg.at(0, MOST_LIFT):
+            _draw_board(svg)
+        svg.text(BOARD_SIZE / 2, BOARD_SIZE - 8, LEGEND, 12, "middle", fill=MUTED)
+    with svg.panel(16, BOARD_SIZE + 52, BOARD_SIZE, 72):
         _draw_turn(svg)
-    svg.text(16, BOARD_SIZE + 122, LEGEND, 12, fill=MUTED)
     for seat in range(scene.config.players):
-        with svg.at(BOARD_SIZE + 32, bottom):
-            bottom += _draw_seat(svg, seat) + 10
-    size = BOARD_SIZE + PANEL_WIDTH + 48, max(bottom + 6, BOARD_SIZE + 140)
+        with svg.panel(BOARD_SIZE + 32, 48 + seat * (height + 10), PANEL_WIDTH, height):
+            _draw_seat(svg, seat, height)
+    size = BOARD_SIZE + PANEL_WIDTH + 48, max(54 + scene.config.players * (height + 10), BOARD_SIZE + 136)
     return svg.finish(*size, f"Radioactive Bees, round {scene.view['round']}", _task(scene.view))

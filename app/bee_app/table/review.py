@@ -1,0 +1,74 @@
+"""`Review`: a replay that is open in the viewer."""
+
+import itertools
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from bee_agents.chances import GAMES, winning_chances
+from bee_app.table.views import Json, Step, describe_log, describe_state
+from bee_envs.engine import BadInputError, Replay
+from bee_envs.engine.seeds import check_integer
+
+#: The chart has at most this many points.
+CHART_POINTS = 40
+
+
+def read_replay(data: bytes) -> Replay:
+    """An upload, through the checks that a file gets. It is data: nothing that it names is opened or run."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "replay.json")
+        path.write_bytes(data)
+        try:
+            return Replay.load(path)
+        except BadInputError as error:
+            raise BadInputError(str(error).replace(str(path), "the file")) from None
+
+
+def replay_bytes(replay: Replay) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        replay.save(Path(folder, "replay.json"))
+        return Path(folder, "replay.json").read_bytes()
+
+
+class Review:
+    """A replay that diverges from today's rules is shown up to the move before."""
+
+    def __init__(self, replay: Replay) -> None:
+        self.replay, self.game = replay, replay.game
+        names = replay.players or ()
+        self.players = list(names) if len(names) == self.game.num_players else [""] * self.game.num_players
+        self._divergence = replay.check()
+        sound = max(self._divergence.move, 1) if self._divergence else None
+        self._states = list(itertools.islice(replay, sound))
+        self._steps = [
+            Step(before, self.game.action_id(action), after)
+            for (before, after), action in zip(itertools.pairwise(self._states), replay.actions, strict=False)
+        ]
+        ends = [0, *(line["end"] for line in describe_log(self._steps, None))]
+        chosen = np.linspace(0, len(ends) - 1, min(len(ends), CHART_POINTS)).round().astype(int)
+        self._charted = [ends[index] for index in chosen]
+        self._chances: dict[int, list[float]] = {}
+
+    def _check_step(self, step: int) -> int:
+        return check_integer("the step", step, 0, len(self._steps))
+
+    def view(self, step: int, seat: int) -> Json:
+        """The game after `step` steps, as `seat` saw it."""
+        state, viewer = self._states[self._check_step(step)], self.game.check_seat(seat)
+        return describe_state(state, viewer) | {
+            "players": self.players,
+            "log": describe_log(self._steps, viewer),
+            "step": step,
+            "steps": len(self._steps),
+            "last": self._steps[step - 1].name_for(viewer) if step else None,
+            "charted": self._charted,
+            "chart_games": GAMES,
+            "divergence": self._divergence and f"This replay {self._divergence}",
+        }
+
+    def chances(self, step: int) -> list[float]:
+        if step not in self._chances:
+            self._chances[step] = winning_chances(self._states[self._check_step(step)])
+        return self._chances[step]

@@ -1,0 +1,29 @@
+// Small helpers for building the page. Text always goes in as text, never as markup.
+
+export const $ = (selector) => document.querySelector(selector);
+
+export const seatColours = [];
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+export function seatBadge(seat) {
+  const badge = element("span", { className: "seat" }, String(seat));
+  badge.style.background = seatColours[seat];
+  return badge;
+}
+
+export function fillSelect(select, values, chosen) {
+  select.replaceChildren(...values.map((value) => element("option", { value }, String(value))));
+  if (values.map(String).includes(String(chosen))) select.value = chosen;
+  return select;
+}
+
+export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const words = (name) => sentence(name.replaceAll("_", " "));
+
+export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);

@@ -1,0 +1,117 @@
+// Turns clicks on the picture into an action. It knows no game: only each element's `data-actions`.
+//
+// A click keeps the actions that the element shares with those clicked before. When one is left, it is
+// played. Until then, the actions whose elements have all been clicked are offered as buttons.
+
+import { $, element } from "./dom.js";
+import { narrow } from "./screen.js";
+
+const SNAP_PIXELS = 45;
+const picture = $("#picture");
+
+let names = new Map();
+let play = () => {};
+let targets = [];
+let picked = [];
+let aimed = null;
+let pointer = null;
+
+const actionsOf = (target) => target.dataset.actions.split(" ").map(Number);
+const isPicked = (target) => picked.some((other) => other.dataset.actions === target.dataset.actions);
+const shared = (chosen) => [...names.keys()].filter((id) => chosen.every((each) => actionsOf(each).includes(id)));
+
+function distance(target, { clientX, clientY }) {
+  const box = target.firstElementChild.getBoundingClientRect();
+  return Math.hypot(box.x + box.width / 2 - clientX, box.y + box.height / 2 - clientY);
+}
+
+// The element under the pointer, or else the nearest place for the piece in hand.
+function targetAt(point) {
+  const under = document.elementFromPoint(point.clientX, point.clientY)?.closest("[data-actions]");
+  if (targets.includes(under)) return under;
+  const places = targets.filter((target) => target.querySelector(".preview"));
+  const near = places.map((place) => [distance(place, point), place]).filter(([away]) => away < SNAP_PIXELS);
+  return near.sort(([a], [b]) => a - b)[0]?.[1] ?? null;
+}
+
+function aim(target) {
+  if (target === aimed) return;
+  aimed?.classList.remove("aimed");
+  aimed = target;
+  aimed?.classList.add("aimed");
+  picture.classList.toggle("aiming", aimed !== null);
+}
+
+function offer(actions, point) {
+  const offers = $("#offers");
+  offers.replaceChildren(...actions.map((action) =>
+    element("button", { className: "primary", onclick: () => play(action) }, names.get(action))));
+  offers.classList.toggle("floating", Boolean(point));
+  if (!point) return;
+  offers.style.left = `${Math.min(point.clientX + 12, innerWidth - offers.offsetWidth - 8)}px`;
+  offers.style.top = `${Math.min(point.clientY + 12, innerHeight - offers.offsetHeight - 8)}px`;
+}
+
+function pick(chosen, point) {
+  picked = chosen;
+  const left = picked.length ? shared(picked) : [];
+  const open = targets.filter((target) => !isPicked(target) && actionsOf(target).some((id) => left.includes(id)));
+  for (const target of targets) {
+    target.classList.toggle("picked", picked.includes(target));
+    target.classList.toggle("ruled-out", picked.length > 0 && !picked.includes(target) && !open.includes(target));
+  }
+  const complete = left.filter((id) => !open.some((target) => actionsOf(target).includes(id)));
+  offer(complete, open.length || narrow.matches ? null : point);
+}
+
+function click(event) {
+  const target = targetAt(event);
+  if (!target) return clearPicks();
+  // A finger cannot hover, so its first tap shows the piece and its second places it.
+  if (event.pointerType === "touch" && target !== aimed && target.querySelector(".preview")) {
+    aim(target);
+    return offer(actionsOf(target));
+  }
+  if (picked.includes(target)) return pick(picked.filter((other) => other !== target));
+  const chosen = shared([...picked, target]).length ? [...picked, target] : [target];
+  const left = shared(chosen);
+  return left.length === 1 ? play(left[0]) : pick(chosen, event);
+}
+
+export function clearPicks() {
+  aim(null);
+  pick([]);
+}
+
+// Shows where an action is on the picture.
+export const pointOut = (action) => aim(targets.findLast((target) => actionsOf(target).includes(action)) ?? null);
+
+// Call after each new picture, with the moves that may be made on it.
+export function offerMoves(moves, onPlay) {
+  names = new Map(moves.map(({ action, name }) => [action, name]));
+  play = onPlay;
+  targets = moves.length ? [...picture.querySelectorAll("[data-actions]")] : [];
+  clearPicks();
+  if (pointer) aim(targetAt(pointer));
+  if (narrow.matches) bringIntoView();
+}
+
+function bringIntoView() {
+  const bottom = $("#bar").getBoundingClientRect().top;
+  const isSeen = (target) => {
+    const box = target.getBoundingClientRect();
+    return box.top >= 0 && box.bottom <= bottom;
+  };
+  if (!targets.some(isSeen)) targets[0]?.scrollIntoView({ block: "center" });
+}
+
+picture.onclick = click;
+picture.onpointermove = (event) => {
+  if (event.pointerType === "touch") return;
+  pointer = event;
+  aim(targetAt(event));
+};
+picture.onpointerleave = (event) => {
+  pointer = null;
+  if (event.pointerType !== "touch") aim(null);
+};

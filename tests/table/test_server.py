@@ -1,0 +1,130 @@
+"""What the server refuses. Every request goes to the test's own table."""
+
+import json
+
+import pytest
+
+import bee_envs
+from bee_app.table.review import replay_bytes
+from bee_app.table.room import MAX_OPEN
+
+FORM = {"game": "pollen", "players": 2, "seats": ["person", "random"]}
+
+
+def error(answer, status=400):
+    assert answer.status_code == status
+    return answer.json()["error"]
+
+
+def start(api, **changes):
+    return f"/games/{api.post('/games', json=FORM | changes).json()['key']}"
+
+
+def upload(api, edit):
+    game = bee_envs.load("connect_four")
+    data = json.loads(replay_bytes(bee_envs.Replay.record(game, 5, [0, 1, 0, 1, 0, 1, 0])))
+    return api.post("/replays", content=json.dumps(data | edit))
+
+
+@pytest.mark.parametrize(
+    "headers",
+    [
+        {"host": "elsewhere.invalid"},
+        {"host": "localhost.elsewhere.invalid"},
+        {"origin": "http://elsewhere.invalid"},
+        {"origin": "http://127.0.0.1:1"},
+        {"origin": "null"},
+        {"sec-fetch-site": "cross-site"},
+    ],
+)
+def test_other_hosts_and_origins_are_refused(api, headers):
+    assert "answers only" in error(api.post("/games", json=FORM, headers=headers), 403)
+    assert "answers only" in error(api.get("/menu", headers=headers), 403)
+    assert (
+        api.get("/menu", headers={"host": "localhost:9", "origin": "http://localhost:9"}).json()["open"] == []
+    )
+
+
+def test_the_page_names_no_code_and_no_path(api, tmp_path):
+    agent, box = tmp_path / "agent.py", tmp_path / "box.toml"
+    agent.write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    box.write_text("hand_size = 2")
+    for changes, cause in [
+        ({"seats": ["person", f"{agent}:Agent"]}, "unknown player"),
+        ({"seats": ["person", f"ppo:path={tmp_path}"]}, "unknown player"),
+        ({"components": str(box)}, "unknown components"),
+        ({"options": {"components": str(box)}}, "unknown pollen option"),
+    ]:
+        assert cause in error(api.post("/games", json=FORM | changes))
+    assert "components: input should be a valid dict" in error(upload(api, {"components": str(box)}))
+    assert upload(api, {"options": {"components": str(box)}}).is_success  # the file would have been refused
+    assert upload(api, {"players": [f"{agent}:Agent"] * 2}).is_success
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"game": "chess"}, "unknown game"),
+        ({"players": 3}, "from 2 to 2"),
+        ({"players": "2"}, "players: input should be a valid integer"),
+        ({"options": {"rounds": "7"}}, "rounds"),
+        ({"seats": ["person"]}, "name 2 players"),
+    ],
+)
+def test_a_bad_setup_is_refused_by_its_cause(api, changes, cause):
+    assert cause in error(api.post("/games", json=FORM | changes))
+
+
+def test_only_agents_that_can_play_are_offered(api):
+    players = api.post("/players", json={"game": "connect_four", "players": 2}).json()
+    assert {"person", "random", "greedy", "mcts"} <= set(players) and "ppo" not in players
+
+
+def test_an_illegal_or_stale_move_changes_nothing(api):
+    game = start(api)
+    view = api.get(game).json()
+    move = {"revision": view["revision"], "action": view["moves"][0]["action"]}
+    assert "is not legal" in error(api.post(f"{game}/move", json=move | {"action": 363}))
+    assert "an action is" in error(api.post(f"{game}/move", json=move | {"action": -1}))
+    assert "turned that way" in error(api.post(f"{game}/move", json=move | {"way": 3}))
+    assert "no agent" in error(api.post(f"{game}/advance", json={"revision": view["revision"]}))
+    assert api.get(game).json() == view
+    after = api.post(f"{game}/move", json=move).json()
+    assert "has moved on" in error(api.post(f"{game}/move", json=move), 409)
+    assert api.get(game).json() == after != view
+
+
+def test_an_unfinished_game_keeps_its_deal(api):
+    game = start(api)
+    for answer in (api.get(f"{game}/download"), api.post(f"{game}/review")):
+        assert "only once the game is over" in error(answer)
+    for part in ("", "/download", "/chances?step=0"):
+        assert "no longer open" in error(api.get(game.replace("games", "replays") + part), 404)
+
+
+def test_agents_alone_play_to_the_end_and_are_reviewed(api):
+    game = start(api, game="connect_four", seats=["random", "random"])
+    view = api.get(game).json()
+    while view["agent_moves"]:
+        view = api.post(f"{game}/advance", json={"revision": view["revision"]}).json()
+    replay = f"/replays/{api.post(f'{game}/review').json()['key']}"
+    assert api.get(replay, params={"step": len(view["log"])}).json()["picture"] == view["picture"]
+    assert "the step must be" in error(api.get(replay, params={"step": 99}))
+
+
+def test_the_limits(api):
+    assert "limit of 1,000,000 bytes" in error(api.post("/replays", content=b" " * 1_000_001), 413)
+    assert "state its length" in error(api.post("/replays", content=iter([b"{}"])), 411)
+    games = [start(api) for _ in range(MAX_OPEN)]
+    assert "the limit" in error(api.post("/games", json=FORM))
+    assert api.get(games[0]).is_success
+    api.post(games[0].replace("games", "close"))
+    assert api.post("/games", json=FORM).is_success
+
+
+def test_a_replay_that_diverges_opens_up_to_there(api):
+    moves = [{"player": 0, "action": "column 0"}, {"player": 1, "action": "column 9"}]
+    view = api.get(f"/replays/{upload(api, {'moves': moves}).json()['key']}").json()
+    assert view["steps"] == 1 and "diverges at move 2" in view["divergence"]
+    assert error(api.post("/replays", content=b"{")).startswith("the file: not valid JSON")
