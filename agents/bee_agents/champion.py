@@ -22,7 +22,7 @@ def default_settings(game: Game) -> dict[str, Any]:
     hints = game.spec.search
     return {
         "simulations": round(SHARE_OF_SIMULATIONS * min(hints.simulations, 2000)),
-        "beam": min(hints.beam, 64),
+        "beam": hints.beam // (4 if hints.greedy_ms > 5 else 1),
         "candidates": hints.candidates,
         "rollout_beam": hints.rollout_beam,
         "replies": REPLIES,
@@ -51,9 +51,11 @@ class ChampionAgent(SeededAgent):
     ) -> None:
         super().__init__(seed)
         self.simulations, self.ms = check_budget(simulations, ms, fewest=0)
-        self._breadth: dict[str, Any] = check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam)
-        self._breadth |= check_counts(MAX_CANDIDATES, candidates=candidates, replies=replies)
-        self._breadth |= check_positive(10_000, rounds=rounds)
+        self._breadth: dict[str, Any] = {
+            **check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam),
+            **check_counts(MAX_CANDIDATES, candidates=candidates, replies=replies),
+            **check_positive(10_000, rounds=rounds),
+        }
         self._weights = None if path is None else read_weights(path, "champion")
 
     def _reseed(self, seed: int | None) -> None:

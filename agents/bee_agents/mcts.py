@@ -38,9 +38,11 @@ class MctsAgent(SeededAgent):
         require(isinstance(estimate, bool), f"estimate must be true or false, not {brief(estimate)}")
         self.estimate = estimate
         self.simulations, self.ms = check_budget(simulations, ms)
-        self._hints: dict[str, Any] = check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam)
-        self._hints |= check_counts(MAX_CANDIDATES, candidates=candidates)
-        self._hints |= check_positive(10_000, rounds=rounds, lead_scale=lead_scale)
+        self._hints: dict[str, Any] = {
+            **check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam),
+            **check_counts(MAX_CANDIDATES, candidates=candidates),
+            **check_positive(10_000, rounds=rounds, lead_scale=lead_scale),
+        }
 
     def _simulations_in(self, game: Game) -> int | None:
         return self.simulations or (None if self.ms else game.spec.search.simulations)

@@ -12,8 +12,8 @@ import numpy as np
 from bee_agents.budget import Budget
 from bee_agents.halving import rank_by_halving
 from bee_agents.lookahead import play_line, value_for
-from bee_agents.turns import MAX_CANDIDATES, WIN, Line, new_beam
-from bee_agents.valuation import Valuer, value_turns
+from bee_agents.turns import MAX_CANDIDATES, Line, new_beam
+from bee_agents.valuation import Valuer, ends_game, value_turns
 from bee_envs.engine import (
     Array,
     Float64s,
@@ -60,17 +60,24 @@ class Trial(Record):
 
 
 @jit
-def _play_on(
-    world: GameState, rules: GameRules, player: int, trial: Trial, valuer: Valuer, beams: Array, pool: Array
+def play_on(
+    world: GameState,
+    rules: GameRules,
+    player: int,
+    turn: int,
+    valuer: Valuer,
+    beams: Array,
+    pool: Array,
+    width: int,
+    replies: int,
 ) -> float:
-    """The player's prospects, from -1 to 1."""
+    """Play up to the player's first line from `turn` on, and give its value; or to the end, and give 0."""
     while not world.is_over:
-        best = value_turns(world, rules, valuer, beams, pool, trial.rollout_beam, trial.replies, True)
-        line = beams[0].best[best]
-        if world.player == player and world.turn >= trial.last_turn and abs(line.value) < WIN / 10:
-            return squash(line.value, valuer.scale)
+        line = beams[0].best[value_turns(world, rules, valuer, beams, pool, width, replies, True)]
+        if world.player == player and world.turn >= turn and not ends_game(line):
+            return line.value
         play_line(world, rules, line)
-    return value_for(world, rules, player, valuer.scale)
+    return 0.0
 
 
 @kernel
@@ -94,7 +101,13 @@ def _search(
         imagine(world, rules[0], root.player, beam.dice[0])
         if place >= 0:
             play_line(world, rules[0], trial.lines[place])
-            trial.totals[place] += _play_on(world, rules[0], root.player, trial, valuer, beams, pool)
+            player, turn, width, replies = root.player, trial.last_turn, trial.rollout_beam, trial.replies
+            lead = play_on(world, rules[0], player, turn, valuer, beams, pool, width, replies)
+            trial.totals[place] += (
+                value_for(world, rules[0], player, valuer.scale)
+                if world.is_over
+                else squash(lead, valuer.scale)
+            )
             trial.visits[place] += 1
             continue
         value_turns(world, rules[0], valuer, beams, pool, trial.beam, MAX_CANDIDATES, False)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bee_agents.turns import Beam, Line, find_turns, judge, line_has_ended
+from bee_agents.turns import WIN, Beam, Line, find_turns, judge, line_has_ended
 from bee_agents.weights import Tensors
 from bee_envs.engine import (
     Array,
@@ -124,6 +124,12 @@ def run_network(valuer: Valuer, estimate: float) -> float:
         active = max(units[unit], np.float32(0))
         trust, offset = trust + valuer.head[0, unit] * active, offset + valuer.head[1, unit] * active
     return estimate * (1 + trust) + valuer.scale * offset
+
+
+@inline
+def ends_game(line: Line) -> bool:
+    """Except by a two-way tie, whose value is a lead like any other."""
+    return abs(line.value) > WIN / 10
 
 
 @jit

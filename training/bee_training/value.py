@@ -18,29 +18,31 @@ from bee_training.learner import Resources, Settings, Update, player_counts
 from bee_training.tensors import live_state, load_state, save_state
 from bee_training.value_games import Samples, SelfPlay, Style, Task
 
-#: Samples in a task. Its games take a few tenths of a second.
-TASK_SAMPLES = 2048
-#: The samples that minibatches are drawn from, which are the latest. Each takes some 6 kB.
-WINDOW = 32_768
+#: Pairs in a task. Its games take a few tenths of a second.
+TASK_SAMPLES = 1024
+#: The pairs that minibatches are drawn from, which are the latest. Each takes some 12 kB.
+WINDOW = 24_576
 
 
 class ValueSettings(Settings):
     width: int = Field(64, ge=1, le=1024)
-    #: The beam of self-play; by default twice the game's `rollout_beam`.
+    #: The beam of self-play; by default twice the game's `rollout_beam`, and at most 8.
     beam: int | None = Field(None, ge=1, le=MAX_BEAM)
     #: The lines that the network compares at each turn.
-    candidates: int = Field(12, ge=1, le=MAX_CANDIDATES)
-    temperature: float = Field(0.05, ge=0, le=10)
+    candidates: int = Field(8, ge=1, le=MAX_CANDIDATES)
+    temperature: float = Field(0.02, ge=0, le=10)
     td_lambda: float = Field(0.6, ge=0, le=1)
-    #: How often a sample is learnt from, on average.
-    reuse: float = Field(2.0, gt=0, le=100)
-    batch_size: int = Field(512, ge=1, le=WINDOW)
+    #: The weight of a played line's own error, where the error in its gap to its rival has 1.
+    level_weight: float = Field(0.2, gt=0, le=100)
+    #: How often a pair is learnt from, on average.
+    reuse: float = Field(4.0, gt=0, le=100)
+    batch_size: int = Field(256, ge=1, le=WINDOW)
     #: At the start. It falls to a twentieth over the run.
     learning_rate: float = Field(1e-3, gt=0, le=1)
-    weight_decay: float = Field(0.1, ge=0, le=10)
-    #: The network that plays is an average over about this many updates, since rival lines differ by less
-    #: than the noise of one gradient step.
-    averaging: int = Field(16, ge=1, le=10_000)
+    weight_decay: float = Field(0.5, ge=0, le=10)
+    #: The network that plays is an average over about this share of the updates so far, since rival lines
+    #: differ by less than the noise of a gradient step.
+    averaging: float = Field(0.2, ge=0, le=1)
 
 
 class ValueNetwork(nn.Module):
@@ -65,7 +67,7 @@ class ValueNetwork(nn.Module):
 
     def forward(self, inputs: torch.Tensor, estimates: torch.Tensor) -> torch.Tensor:
         hidden = nn.functional.linear(inputs, self.first.weight, self._first_bias()).relu()
-        trust, offset = self.value(self.second(hidden).relu()).unbind(1)
+        trust, offset = self.value(self.second(hidden).relu()).unbind(-1)
         return estimates * (1 + trust) + self.scale * offset
 
     def export(self) -> Tensors:
@@ -91,13 +93,11 @@ class ValueLearner:
             self._network.parameters(), weight_decay=settings.weight_decay, fused=True
         )
         self._dice = np.random.default_rng(seed)
-        self._window = [
-            torch.empty((WINDOW, *shape), device=self._device)
-            for shape in (self._network.centre.shape, (), ())
-        ]
-        self._seen = 0
+        shapes = (2, len(self._network.centre)), (2,), (2,)
+        self._window = [torch.empty((WINDOW, *shape), device=self._device) for shape in shapes]
+        self._seen, self._updates = 0, torch.zeros(())
         games = player_counts(game, settings)
-        beam = settings.beam or min(2 * game.spec.search.rollout_beam, MAX_BEAM)
+        beam = settings.beam or min(2 * game.spec.search.rollout_beam, 8)
         style = Style(beam, settings.candidates, settings.temperature, settings.td_lambda)
         workers = None if resources.ray else check_workers(resources.workers, None)
         tasks = self._tasks([other.num_players == game.num_players for other in games])
@@ -117,14 +117,18 @@ class ValueLearner:
         self._seen += len(rows)
         if not self._network.centre.any():
             for network in (self._network, self._average):
-                network.centre.copy_(self._window[0][rows].mean(0))
+                network.centre.copy_(self._window[0][rows].mean((0, 1)))
 
     def _learn_minibatch(self) -> torch.Tensor:
         drawn = self._dice.integers(min(self._seen, WINDOW), size=self._settings.batch_size)
         rows = torch.from_numpy(drawn).to(self._device)
         inputs, estimates, targets = (column.index_select(0, rows) for column in self._window)
-        scale = self._network.scale
-        loss = nn.functional.huber_loss(self._network(inputs, estimates) / scale, targets / scale, delta=2.0)
+        played, rival = ((self._network(inputs, estimates) - targets) / self._network.scale).unbind(1)
+        level, gap = (
+            nn.functional.huber_loss(error, torch.zeros_like(error), delta=2.0)
+            for error in (played, rival - played)
+        )
+        loss = self._settings.level_weight * level + gap
         self._optimizer.zero_grad()
         loss.backward()
         self._optimizer.step()
@@ -141,8 +145,10 @@ class ValueLearner:
         self._optimizer.param_groups[0]["lr"] = settings.learning_rate * (1 - 0.95 * elapsed)
         steps = max(round(settings.reuse * count / settings.batch_size), 1)
         loss = torch.stack([self._learn_minibatch() for _ in range(steps)]).mean()
+        self._updates += 1
+        share = 1 / (1 + settings.averaging * float(self._updates))
         for average, latest in zip(self._average.parameters(), self._network.parameters(), strict=True):
-            average.lerp_(latest.detach(), 1 / settings.averaging)
+            average.lerp_(latest.detach(), share)
         missed = np.abs(samples.targets - samples.estimates).mean()
         return Update(count, games, {"train/loss": float(loss), "games/estimate_error": float(missed)})
 
@@ -151,6 +157,7 @@ class ValueLearner:
 
     def _live_state(self) -> Iterator[tuple[str, torch.Tensor]]:
         yield from live_state(self._network, self._optimizer)
+        yield "updates", self._updates
         yield from self._average.state_dict(prefix="average.").items()
 
     def state(self) -> Tensors:

@@ -1,8 +1,12 @@
-"""Self-play for the value network: positions at the ends of lines, each with the lead that followed.
+"""Self-play for the value network: pairs of lines from one position, each with the lead that followed.
 
 Every seat plays the line that the network likes best, after some noise. A target is a TD(λ) return along the
 seat's own lines. It builds on the value of the best line at each later turn, whichever was played, so that
 exploring does not lower it.
+
+A choice turns on the small difference between two lines, which luck would drown. So each line that is played
+gets a rival, which is played on in the same deal up to the seat's next line. Its target differs by what the
+two are worth there.
 """
 
 import math
@@ -10,8 +14,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bee_agents.turns import WIN, new_beam
-from bee_agents.valuation import Valuer, follow_line, new_valuer, value_turns, write_inputs
+from bee_agents.rollouts import play_on
+from bee_agents.turns import Beam, new_beam
+from bee_agents.valuation import Valuer, ends_game, follow_line, new_valuer, value_turns, write_inputs
 from bee_agents.weights import Tensors
 from bee_envs.engine import (
     MAX_PLAYERS,
@@ -27,6 +32,7 @@ from bee_envs.engine import (
     derive_seed,
     hooks,
     inline,
+    jit,
     kernel,
     scratch,
     uniform,
@@ -39,6 +45,9 @@ from bee_envs.engine.stepping import deal, settle
 WIN_BONUS = 0.5
 #: Room for the lines of a task's last game. A longer game is learnt from its first lines only.
 LAST_GAME = 2048
+#: Rivals are drawn widely, since the network must learn which lines are bad. A share of its scale.
+RIVAL_TEMPERATURE = 0.3
+PLAYED, RIVAL = range(2)
 
 
 class Style(NamedTuple):
@@ -57,7 +66,7 @@ class Task(NamedTuple):
 
 
 class Samples(NamedTuple):
-    inputs: Float32s  # [sample, input]
+    inputs: Float32s  # [pair, side, input]
     estimates: Float32s
     targets: Float32s
 
@@ -68,37 +77,54 @@ class Notes(NamedTuple):
     seats: Int64s
     played: Float64s  # its value
     best: Float64s  # the value of the best line that the seat had
+    rival: Float64s  # what its rival was worth at the seat's next line; NaN if it had none
 
 
 @inline
-def _explore(beams: Array, best: int, spread: float) -> int:
-    """A draw from the softmax of the lines' values. A line that ends the game is never passed over."""
-    beam = beams[0]
-    if abs(beam.best[best].value) > WIN / 10:
-        return best
+def _explore(beam: Beam, best: int, barred: int, spread: float) -> int:
+    """A draw from the softmax of the lines' values, but for `barred`. It is `best` if none can be drawn."""
     chosen, highest = best, -np.inf
     for place in range(beam.found):
         noisy = beam.best[place].value - spread * math.log(-math.log(max(uniform(beam.dice, 0), 1e-12)))
-        if noisy > highest:
+        if noisy > highest and place != barred and not ends_game(beam.best[place]):
             chosen, highest = place, noisy
-    return chosen
+    return best if ends_game(beam.best[best]) else chosen
+
+
+@jit
+def _final_value(end: GameState, rules: GameRules, seat: int, estimate: float, scale: float) -> float:
+    """In solo a lead is no margin, so the last estimate stands in for it."""
+    margin = lead_of(end, rules, seat) if rules.players > 1 else estimate
+    return margin + WIN_BONUS * scale * (2 * win_share(end.winners, seat) - 1)
+
+
+@jit
+def _record(
+    end: GameState, rules: GameRules, seat: int, valuer: Valuer, samples: Samples, row: int, side: int
+) -> None:
+    estimate = samples.estimates[row, side] = hooks.estimate(end, rules, seat)
+    write_inputs(end, rules, seat, estimate, valuer)
+    inputs, kept = valuer.inputs[0], samples.inputs[row, side]
+    for index in range(len(kept)):
+        kept[index] = inputs[index]
 
 
 @inline
 def _write_targets(
     end: GameState, rules: GameRules, samples: Samples, notes: Notes, count: int, scale: float, decay: float
 ) -> None:
-    """In solo a lead is no margin, so the last estimate stands in for it."""
-    ahead = scratch(MAX_PLAYERS, np.float64)
+    ahead, nearest = scratch(MAX_PLAYERS, np.float64), scratch(MAX_PLAYERS, np.float64)
     for seat in range(rules.players):
-        margin = lead_of(end, rules, seat) if rules.players > 1 else samples.estimates[max(count - 1, 0)]
-        bonus = WIN_BONUS * scale * (2 * win_share(end.winners, seat) - 1)
-        ahead[seat] = margin + bonus if end.is_over else np.nan
+        final = _final_value(end, rules, seat, samples.estimates[max(count - 1, 0), PLAYED], scale)
+        ahead[seat] = nearest[seat] = final if end.is_over else np.nan
     for row in range(count - 1, -1, -1):
         seat = notes.seats[row]
-        target = notes.played[row] if math.isnan(ahead[seat]) else ahead[seat]
-        samples.targets[row] = target
-        ahead[seat] = notes.best[row] + decay * (target - notes.played[row])
+        if math.isnan(ahead[seat]):
+            ahead[seat] = nearest[seat] = notes.played[row]
+        gap = 0.0 if math.isnan(notes.rival[row]) else notes.rival[row] - nearest[seat]
+        samples.targets[row, PLAYED], samples.targets[row, RIVAL] = ahead[seat], ahead[seat] + gap
+        ahead[seat] = notes.best[row] + decay * (ahead[seat] - notes.played[row])
+        nearest[seat] = notes.best[row]
 
 
 @kernel
@@ -113,30 +139,38 @@ def _play_game(
     samples: Samples,
     notes: Notes,
 ) -> int:
-    """Returns the number of samples. A search stops before anything is shown, so it can use the real deal."""
-    world, end, rules, beam = worlds[0], worlds[1], rule_sets[0], beams[0]
+    """Returns the number of pairs. A search stops before anything is shown, so it can use the real deal."""
+    world, end, side, rules, beam = worlds[0], worlds[1], worlds[2], rule_sets[0], beams[0]
     deal(world, rules, seed)
-    beam.dice[0], count = seed, 0
-    while not world.is_over and count < len(notes.seats):
-        best = value_turns(world, rules, valuer, beams, pool, style.beam, style.candidates, True)
-        line = beam.best[_explore(beams, best, style.temperature * valuer.scale)]
-        follow_line(end, rules, world, line)
+    beam.dice[0], row = seed, 0
+    while not world.is_over and row < len(notes.seats):
+        seat, width, wanted = world.player, style.beam, style.candidates
+        best = value_turns(world, rules, valuer, beams, pool, width, wanted, True)
+        played = _explore(beam, best, -1, style.temperature * valuer.scale)
+        rival = _explore(beam, played, played, RIVAL_TEMPERATURE * valuer.scale)
+        follow_line(end, rules, world, beam.best[played])
+        follow_line(side, rules, world, beam.best[rival])
         if not end.is_over:
-            estimate = hooks.estimate(end, rules, world.player)
-            write_inputs(end, rules, world.player, estimate, valuer)
-            for index in range(samples.inputs.shape[1]):
-                samples.inputs[count, index] = valuer.inputs[0, index]
-            samples.estimates[count], notes.seats[count] = estimate, world.player
-            notes.played[count], notes.best[count] = line.value, beam.best[best].value
-            count += 1
+            notes.seats[row], notes.rival[row] = seat, np.nan
+            notes.played[row], notes.best[row] = beam.best[played].value, beam.best[best].value
+            _record(end, rules, seat, valuer, samples, row, PLAYED)
+            _record(end if side.is_over else side, rules, seat, valuer, samples, row, RIVAL)
+            if rival != played and not side.is_over:
+                settle(side, rules)
+                notes.rival[row] = play_on(side, rules, seat, 0, valuer, beams, pool, width, wanted)
+                if side.is_over:
+                    notes.rival[row] = _final_value(
+                        side, rules, seat, samples.estimates[row, RIVAL], valuer.scale
+                    )
+            row += 1
         copy_record(world, end)
         settle(world, rules)
-    _write_targets(world, rules, samples, notes, count, valuer.scale, style.td_lambda)
-    return count
+    _write_targets(world, rules, samples, notes, row, valuer.scale, style.td_lambda)
+    return row
 
 
 class SelfPlay:
-    """Called with a task, it plays whole games until it has `wanted` samples. Each worker gets a copy."""
+    """Called with a task, it plays whole games until it has `wanted` pairs. Each worker gets a copy."""
 
     def __init__(self, games: list[Game], style: Style, wanted: int) -> None:
         self.games, self.style, self.wanted = games, style, wanted
@@ -146,8 +180,10 @@ class SelfPlay:
         game, rows = self.games[task.game], self.wanted + LAST_GAME
         valuer, play = new_valuer(game, task.weights), game.compile(_play_game)
         space = valuer, *new_beam(game, self.style.beam), self.style
-        samples = Samples(np.empty((rows, len(valuer.first)), np.float32), *np.zeros((2, rows), np.float32))
-        worlds, notes = game.new_records(2), Notes(np.zeros(LAST_GAME, np.int64), *np.zeros((2, LAST_GAME)))
+        samples = Samples(
+            np.empty((rows, 2, len(valuer.first)), np.float32), *np.zeros((2, rows, 2), np.float32)
+        )
+        worlds, notes = game.new_records(3), Notes(np.zeros(LAST_GAME, np.int64), *np.zeros((3, LAST_GAME)))
         count = games = 0
         while count < self.wanted and games < self.wanted:
             seed = signed(derive_seed(task.seed, Purpose.TRAINING, index=games))
