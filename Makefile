@@ -6,7 +6,7 @@ BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := pyproject.toml examples/connect_four/pyproject.toml
 
-.PHONY: demo test test-bounds test-wheel lint bench
+.PHONY: demo test test-bounds test-wheel lint bench leaderboard
 
 demo: $(VENV)/.with-train
 	$(BIN)/python -m bee_app.demo queenz
@@ -32,7 +32,10 @@ lint: $(VENV)/.with-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.with-train $(VENV)/.with-peers
-	$(BIN)/bee bench --peers --full --write docs/speed.md
+	$(BIN)/bee bench --peers --full --rounds 9 --write docs/speed.md
+
+leaderboard: $(VENV)/.with-train
+	$(BIN)/python -m bee_training.leaderboard docs/leaderboard.md runs/leaderboard
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

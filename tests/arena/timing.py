@@ -1,4 +1,4 @@
-"""The arena's speed, in about two minutes on an idle machine: `python -m tests.arena.timing [GAME]`."""
+"""The arena's speed, in about four minutes on an idle machine: `python -m tests.arena.timing [GAME]`."""
 
 import csv
 import resource
@@ -11,7 +11,8 @@ import bee_envs
 from bee_benchmarks.arena import run_arena
 
 GAMES = 1_000_000
-SEARCH_SECONDS = 60
+SEARCH_SECONDS = 40
+ROUNDS = 3
 
 
 def seconds(function, *arguments, **options):
@@ -50,8 +51,9 @@ def time_workers(game):
     agents = [f"mcts:simulations={game.spec.search.simulations // 8}", "random"]
     run_arena(game, agents, 2)
     games = round(SEARCH_SECONDS * 8 / seconds(run_arena, game, agents, 8))
-    one, two = (seconds(run_arena, game, agents, games, workers=workers) for workers in (1, 2))
-    print(f"{agents[0]}, {games} games: {one:.1f} s on one worker, {two:.1f} s on two; ratio {one / two:.2f}")
+    for _ in range(ROUNDS):
+        one, two = (seconds(run_arena, game, agents, games, workers=workers) for workers in (1, 2))
+        print(f"{agents[0]}, {games} games: {one:.1f} s on one worker, {two:.1f} s on two; {one / two:.2f}×")
 
 
 if __name__ == "__main__":

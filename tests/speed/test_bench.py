@@ -9,13 +9,14 @@ import bee_envs
 from bee_app.cli import main
 from bee_benchmarks.speed import Comparison, Fact, SpeedReport, placement
 from bee_benchmarks.speed.duel import duel
-from bee_benchmarks.speed.report import BEGIN, END
 from bee_envs.engine import kernel
 
 REPORT = SpeedReport(
     [Comparison("Steps/s", "<game>", [2e6, 9e6, 4e6], "Peer", [1e6, 1e6, 1e6], aim=5)],
     [Fact("bytes", "<game>", 1912)],
 )
+
+BEGIN, END = "<!-- speed: begin -->", "<!-- speed: end -->"
 
 
 def test_the_command_compares_with_open_spiel_and_with_cell_loops(capsys):

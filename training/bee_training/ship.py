@@ -7,13 +7,15 @@ import numpy as np
 
 from bee_agents.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
 from bee_envs.engine import require
+from bee_training.runs import read_run
 
 MAX_BYTES = 3_000_000
 
 
 def ship(run: Path, folder: Path = SHIPPED) -> Path:
-    """Write a run's weights into `folder` as float16, and return the file."""
+    """Write a run's weights into `folder` as float16, with its progress and curve, and return the file."""
     tensors, metadata = read_tensors(run / WEIGHTS_FILE)
+    metadata["training"] = read_run(run).model_dump_json(include={"progress", "curve"})
     halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     size = sum(tensor.nbytes for tensor in halves.values()) + 2 * len(str(metadata))
     require(size <= MAX_BYTES, f"the weights of {run} take {size:,} bytes; the most is {MAX_BYTES:,}")

@@ -48,12 +48,12 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Measure the speed of the games on one core. Run it on a quiet machine."""
+    from bee_benchmarks.pages import split_page
     from bee_benchmarks.speed import measure_speed
-    from bee_benchmarks.speed.report import split_page
 
     games = _games(names or bee_envs.available_games(), players, settings, components)
     if write:
-        split_page(write)  # refuse a wrong page before the work, not after it
+        split_page(write, "speed")  # refuse a wrong page before the work, not after it
     training = import_extra("bee_training.speed", "train").environment_share if full else lambda game: ()
     with progress_bar("Timing") as progress:
         report = measure_speed(games, peers, full, rounds, training, progress)

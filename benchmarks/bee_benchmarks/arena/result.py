@@ -34,6 +34,7 @@ class Standing:
     ms_per_move: float | None  # None if it never moved
     forfeits: int
     first_forfeit: str | None  # the reason
+    moves: int  # that were timed
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,7 @@ def _standings(tally: Tally, anchor: int) -> list[Standing]:
             1000 * seconds / moves if moves else None,
             int(tally.forfeits[number]),
             tally.first_forfeits.get(number),
+            int(moves),
         ]
         standings.append(Standing(*values))
     return standings

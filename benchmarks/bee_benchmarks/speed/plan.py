@@ -95,6 +95,7 @@ def _growth(game: Game) -> Iterator[Fact]:
     """How time and memory grow. Both batches are timed over the same first steps."""
     for what, make, small, large in (
         ("batch ×100", partial(ours.batch_steps, game, warm=False), ours.BATCH, 100 * ours.BATCH),
+        ("its last ×10", partial(ours.batch_steps, game, warm=False), 10 * ours.BATCH, 100 * ours.BATCH),
         ("simulations ×10", partial(ours.simulations, game), ours.SIMULATIONS // 5, 2 * ours.SIMULATIONS),
     ):
         make(small)()

@@ -11,14 +11,11 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from bee_envs.engine import require
-from bee_envs.engine.files import read_text, write_text
+from bee_benchmarks.pages import markdown_table, write_figures
 
 FORMAT = 1
 PACKAGES = ("bee-envs", "numba", "numpy", "gymnasium", "pettingzoo", "open-spiel", "pgx", "jax", "torch")
 COLUMNS = ("measure", "game", "peer", "ours", "theirs", "ratio", "spread", "aim")
-#: The manual's figures lie between these.
-BEGIN, END = "<!-- speed: begin -->", "<!-- speed: end -->"
 
 
 def _short(value: float) -> str:
@@ -98,11 +95,6 @@ def describe_machine() -> dict[str, str]:
     }
 
 
-def _markdown(columns: Any, rows: Any) -> str:
-    lines = (columns, ["---"] * len(columns), *rows)
-    return "\n".join("| " + " | ".join(line) + " |" for line in lines)
-
-
 @dataclass(frozen=True)
 class SpeedReport:
     comparisons: list[Comparison]
@@ -168,18 +160,9 @@ class SpeedReport:
 
     def write_into(self, page: Path) -> None:
         """Replace the marked part of a Markdown page, and the chart in `pictures/` beside it."""
-        before, after = split_page(page)
         picture = page.parent / "pictures" / "speed.svg"
         picture.parent.mkdir(exist_ok=True)
         picture.write_text(self.chart(), encoding="utf-8")
         blocks = [f"Measured on {self.machine_line()}.", "![Speed ratios](pictures/speed.svg)"]
-        blocks += [_markdown(*table) for table in self.tables()]
-        write_text(page, "\n\n".join([before + BEGIN, *blocks, END + after]))
-
-
-def split_page(page: Path) -> tuple[str, str]:
-    """What comes before and after the marked part."""
-    before, begins, rest = read_text(page).partition(BEGIN)
-    _, ends, after = rest.partition(END)
-    require(begins and ends, f"{page} needs the lines {BEGIN} and {END} around the figures")
-    return before, after
+        blocks += [markdown_table(*table) for table in self.tables()]
+        write_figures(page, "speed", blocks)
