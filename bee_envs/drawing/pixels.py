@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -26,14 +26,16 @@ def to_rgb(svg: str, size: tuple[int, int] | None = None) -> Array:
     return np.array(image)
 
 
-def write_gif(path: str | os.PathLike[str], pictures: Sequence[str]) -> None:
+def write_gif(
+    path: str | os.PathLike[str], pictures: Sequence[str], report: Callable[[float, float], None]
+) -> None:
     """SVG pictures as the frames of a looping GIF, which has the first one's size and rests on the last."""
     images = import_extra("PIL.Image", "render")
     height, width, _ = to_rgb(pictures[0]).shape
-    frames = (
-        images.fromarray(to_rgb(picture, (width, height))).quantize(method=images.Quantize.FASTOCTREE)
-        for picture in pictures
-    )
-    times = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS]
+    times, frames = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS], []
     with replacing(path) as temporary, temporary.open("wb") as file:
-        next(frames).save(file, "GIF", save_all=True, append_images=frames, duration=times, loop=0)
+        for picture in pictures:
+            frame = images.fromarray(to_rgb(picture, (width, height)))
+            frames.append(frame.quantize(method=images.Quantize.FASTOCTREE))
+            report(len(frames), len(pictures))
+        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=times, loop=0)

@@ -26,10 +26,10 @@ class Sitting(NamedTuple):
 
 SITTINGS = (
     Sitting("queenz", 2, 3, 27, (0, 3)),
-    Sitting("radioactive_bees", 2, 1, 86, (0,)),
+    Sitting("radioactive_bees", 2, 1, 124, (0,)),
     Sitting("planet_bee", 2, 2, 16, (6,)),
     Sitting("pollen", 2, 4, 14, (1,)),
-    Sitting("petrichor", 3, 1, 26, (0,)),
+    Sitting("petrichor", 3, 1, 38, (0,)),
 )
 
 

@@ -1,7 +1,12 @@
+import contextlib
+
 import httpx
 import pytest
 
-from tests.table.support import LAPTOP, launch, serving
+from tests.table.support import launch, serving
+
+WINDOW = {"viewport": {"width": 900, "height": 560}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture
@@ -28,25 +33,43 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture
-def open_page(browser, table):
-    """Opens pages. The test fails if one logs an error or asks anything of another server."""
-    pages, faults = [], []
+@pytest.fixture(scope="module")
+def laptop(browser):
+    """One window serves most tests, since opening one costs as much as twenty moves."""
+    return browser.new_page(**WINDOW)
 
-    def open_page(device=LAPTOP, refusals=False):
-        def note(message):
-            if message.type == "error" and not (refusals and "status of 4" in message.text):
-                faults.append(message.text)
 
-        page = browser.new_page(**device)
-        page.set_default_timeout(200_000)  # a first use compiles
-        page.on("console", note)
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: request.url.startswith(table[0]) or faults.append(request.url))
-        pages.append(page)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
+@contextlib.contextmanager
+def watched(page, address):
+    """Fails if the page logs an error, or asks anything of another server."""
+    faults = []
+    listeners = {
+        "console": lambda message: message.type == "error" and faults.append(message.text),
+        "pageerror": lambda error: faults.append(error),
+        "request": lambda request: request.url.startswith(address) or faults.append(request.url),
+    }
+    for event, listener in listeners.items():
+        page.on(event, listener)
+    page.set_default_timeout(200_000)  # a first use compiles
+    yield faults
+    page.goto("about:blank")
+    for event, listener in listeners.items():
+        page.remove_listener(event, listener)
     assert faults == []
+
+
+@pytest.fixture
+def faults(laptop, table):
+    with watched(laptop, table[0]) as found:
+        yield found
+
+
+@pytest.fixture
+def page(laptop, faults):
+    return laptop
+
+
+@pytest.fixture
+def phone(browser, table):
+    with browser.new_page(**PHONE) as page, watched(page, table[0]):
+        yield page

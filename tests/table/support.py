@@ -7,13 +7,12 @@ import shutil
 import threading
 from pathlib import Path
 
+import bee_envs
 from bee_app.table import server
-from bee_app.table.menu import Menu
+from bee_app.table.menu import Box, Menu
 from bee_app.table.room import Room
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-LAPTOP = {"viewport": {"width": 1366, "height": 768}}
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 #: Waits for the person's move, and gives where to click: a live element, or a button that completes a move.
 _NEXT_CLICK = """async (luck) => {
@@ -32,11 +31,13 @@ _NEXT_CLICK = """async (luck) => {
 
 
 @contextlib.contextmanager
-def serving(menu=None, seed=0):
+def serving():
     """Yields the table's address and its room."""
-    room = Room(seed)
+    # A whole game of Radioactive Bees costs as much as three of the others, so the first choice is shorter.
+    short = bee_envs.load("radioactive_bees", components={"round_cap": 2}).components
+    menu, room = Menu(boxes=[Box("two rounds", short)]), Room(seed=0)
     with server.listen(0) as listener:
-        running = server.new_server(server.build_app(menu or Menu(), room))
+        running = server.new_server(server.build_app(menu, room))
         thread = threading.Thread(target=running.run, args=[[listener]])
         thread.start()
         try:
@@ -50,18 +51,16 @@ def launch(playwright):
     """Chromium from BEE_CHROMIUM, from PATH or from Playwright's own folder; None if there is none."""
     names = [os.environ.get("BEE_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
-    return playwright.chromium.launch(executable_path=path, args=QUIET) if Path(path).is_file() else None
+    return playwright.chromium.launch(executable_path=path, args=FLAGS) if Path(path).is_file() else None
 
 
-def start_game(page, address, game, seats, **options):
+def start_game(page, address, game, seats, **ticks):
     """Fill in the first page as a person would."""
     page.goto(address)
     page.click(f"#games label:has([value={game}])")
     page.select_option("#count", str(len(seats)))
-    for name, value in options.items():
-        field = page.locator(f"#options [name={name}]")
-        field.set_checked(value) if isinstance(value, bool) else field.fill(str(value))
-        field.blur()
+    for name, value in ticks.items():
+        page.set_checked(f"#options [name={name}]", value)
     page.wait_for_selector("#start:enabled")
     for seat, name in enumerate(seats):
         page.locator("#seats select").nth(seat).select_option(name)
@@ -69,12 +68,13 @@ def start_game(page, address, game, seats, **options):
     page.select_option("#pace", "0")
 
 
-def click_through(page, seed=0):
-    """Click the picture at random until the end, and turn some pieces by key. Yields before each click."""
-    dice = random.Random(seed)
+def click_through(page):
+    """Click the picture at random until the end, and turn some pieces by key. Counts the clicks."""
+    dice, clicks = random.Random(0), 0
     while spot := page.evaluate(_NEXT_CLICK, dice.random()):
-        if spot["turns"] and dice.random() < 0.2:
+        if spot["turns"] and dice.random() < 0.1:
             page.keyboard.press("r")
-            continue
-        yield spot
-        page.mouse.click(spot["x"], spot["y"])
+        else:
+            page.mouse.click(spot["x"], spot["y"])
+            clicks += 1
+    return clicks

@@ -5,8 +5,12 @@ import json
 import pytest
 
 import bee_envs
-from bee_app.table.review import replay_bytes
+from bee_app.table.review import read_replay, replay_bytes
 from bee_app.table.room import MAX_OPEN
+from bee_app.table.session import Session
+from bee_app.table.views import Step
+from bee_envs.engine import State
+from tests.table.leaks import leaks
 
 FORM = {"game": "pollen", "players": 2, "seats": ["person", "random"]}
 
@@ -113,6 +117,31 @@ def test_agents_alone_play_to_the_end_and_are_reviewed(api):
     assert "the step must be" in error(api.get(replay, params={"step": 99}))
 
 
+@pytest.mark.parametrize("fault", ["seed", "log", "picture", "hands"])
+def test_the_search_for_leaks_finds_each_that_is_planted(api, monkeypatch, fault):
+    view, to_dict = Session.view, State.to_dict
+    planted = {
+        "seed": (Session, "view", lambda self, way=None: view(self, way) | {"title": str(self._deal)}),
+        "log": (Step, "name_for", lambda self, viewer: self.before.game.action_name(self.action)),
+        "picture": (State, "to_dict", lambda self, player=None: to_dict(self)),
+        "hands": (
+            Session,
+            "view",
+            lambda self, way=None: view(self, way) | {"hands": self._state.to_dict()["hands"]},
+        ),
+    }
+    game = start(api, options={"rounds": "1", "old_sneaky_bee": "true"})
+    with monkeypatch.context() as patch:
+        patch.setattr(*planted[fault])
+        answers = [api.get(game)]
+        while (last := answers[-1].json())["mover"] is not None:
+            move = {"action": last["moves"][0]["action"]} if last["moves"] else {}
+            change = "move" if move else "advance"
+            answers.append(api.post(f"{game}/{change}", json={"revision": last["revision"], **move}))
+    replay = read_replay(api.get(f"{game}/download").content)
+    assert leaks([(str(answer.headers), answer.text) for answer in answers], replay) == {fault}
+
+
 def test_the_limits(api):
     assert "limit of 1,000,000 bytes" in error(api.post("/replays", content=b" " * 1_000_001), 413)
     assert "state its length" in error(api.post("/replays", content=iter([b"{}"])), 411)
@@ -121,6 +150,11 @@ def test_the_limits(api):
     assert api.get(games[0]).is_success
     api.post(games[0].replace("games", "close"))
     assert api.post("/games", json=FORM).is_success
+
+
+def test_odd_names_in_a_replay_do_not_break_the_first_page(api):
+    upload(api, {"players": ["a\ud800\n", "b" * 9999]})
+    assert api.get("/menu").json()["open"][0]["players"] == ["a", "b" * 80]
 
 
 def test_a_replay_that_diverges_opens_up_to_there(api):

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from bee_app.shared import AsJson, print_json, print_table
+from bee_app.shared import AsJson, print_json, print_table, progress_bar
 from bee_envs.drawing.pixels import write_gif
 from bee_envs.engine import BadInputError, require
 from bee_envs.engine.replay import Divergence, Replay
@@ -29,7 +29,8 @@ def command(
     if gif:
         require(not divergence, f"{file} {divergence}, so no GIF was written")
         require(gif.suffix.lower() == ".gif", f"--gif needs a name that ends in .gif, not {gif}")
-        write_gif(gif, _pictures(replay, seat))
+        with progress_bar("Drawing") as report:
+            write_gif(gif, _pictures(replay, seat), report)
     if as_json:
         print_json(_document(replay, divergence))
     else:

@@ -13,6 +13,7 @@ from bee_envs.engine.seeds import check_integer
 
 #: The chart has at most this many points.
 CHART_POINTS = 40
+MAX_NAME = 80
 
 
 def read_replay(data: bytes) -> Replay:
@@ -32,13 +33,17 @@ def replay_bytes(replay: Replay) -> bytes:
         return Path(folder, "replay.json").read_bytes()
 
 
+def _short(name: str) -> str:
+    return "".join(filter(str.isprintable, name))[:MAX_NAME]
+
+
 class Review:
     """A replay that diverges from today's rules is shown up to the move before."""
 
     def __init__(self, replay: Replay) -> None:
         self.replay, self.game = replay, replay.game
-        names = replay.players or ()
-        self.players = list(names) if len(names) == self.game.num_players else [""] * self.game.num_players
+        names, seats = replay.players or (), self.game.num_players
+        self.players = [_short(name) for name in names] if len(names) == seats else [""] * seats
         self._divergence = replay.check()
         sound = max(self._divergence.move, 1) if self._divergence else None
         self._states = list(itertools.islice(replay, sound))

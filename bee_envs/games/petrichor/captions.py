@@ -25,6 +25,7 @@ TASKS = {
     "forecast": "play Forecast 17, or not",
     "over": "",
 }
+WEATHER_EFFECTS = {"double": "the Sun weather", "shift": "the Wind weather"}
 MENU_TASKS = {
     "first": "act or pass",
     "second": "take a second action, or not",
@@ -34,7 +35,10 @@ MENU_TASKS = {
 
 
 def task(view: Mapping[str, Any]) -> str:
-    return MENU_TASKS[view["part"]] if view["phase"] == "menu" else TASKS[view["phase"]].format_map(view)
+    if view["phase"] == "menu":
+        return MENU_TASKS[view["part"]]
+    action = WEATHER_EFFECTS.get(view["action"], view["action"])
+    return TASKS[view["phase"]].format(action=action, count=view["count"])
 
 
 def crop_title(tile: Mapping[str, Any]) -> str:

@@ -76,9 +76,9 @@ def _draw_supplies(svg: Svg) -> None:
         offer = [offers[name]] if name in offers else []
         with svg.at(*corner), svg.choice(*offer):
             svg.rect(0, 0, width, 44, PANEL, rx=10, **svg.edge(*offer))
-            draw_emblem(svg, name, 19, 22, 0.8)
-            svg.text(37, 14, f"{count} left", 12, font_weight="bold")
-            svg.text(37, 31, notes[name], 10, fill=MUTED)
+            draw_emblem(svg, name, 17, 22, 0.75)
+            svg.text(36, 14, f"{count} left", 12, font_weight="bold")
+            svg.text(36, 31, notes[name], 9.5, fill=MUTED)
 
 
 def _draw_objectives(svg: Svg) -> None:
@@ -145,9 +145,8 @@ def _draw_choices(svg: Svg) -> None:
             offsets, words = _chosen_piece(svg.scene, view["rotation"])
             cells = [(q + dq, r + dr) for dq, dr in offsets]
             with svg.choice(action):
-                svg.hexagon(
-                    *hex_centre((q, r), RADIUS), RADIUS - 2, "white", fill_opacity=0.55, **svg.edge(action)
-                )
+                x, y = hex_centre((q, r), RADIUS)
+                svg.hexagon(x, y, RADIUS - 2, "white", fill_opacity=0.35, **svg.edge(action))
                 draw_anchor(svg, (q, r))
                 with svg.preview():
                     for cell, word in zip(cells, words, strict=True):

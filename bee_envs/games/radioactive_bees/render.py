@@ -1,5 +1,6 @@
 """Pictures of Radioactive Bees. Each colour has its own letter, and every top hex shows its height."""
 
+import functools
 import math
 from typing import Any, NamedTuple
 
@@ -143,18 +144,29 @@ def _draw_bee(svg: Svg, x: float, y: float, level: int, is_small: bool) -> None:
         svg.bee(x, y + 2, 50 if is_small else 20)
 
 
+@functools.lru_cache(4096)
+def _outline(cells: tuple[Cell, ...]) -> str:
+    """The path round a tile's hexes."""
+    sides = []
+    for cell in cells:
+        x, y = hex_centre(cell, RADIUS)
+        for side, neighbour in enumerate(HEX.neighbours(cell)):
+            if neighbour not in cells:
+                angles = (math.radians(60 * side + turn) for turn in (-30, 30))
+                ends = (f"{x + RADIUS * math.cos(a):.1f} {y + RADIUS * math.sin(a):.1f}" for a in angles)
+                sides.append("M" + "L".join(ends))
+    return "".join(sides)
+
+
 def _draw_tile(svg: Svg, tile: Tile, is_small: bool = False) -> None:
     is_action = isinstance(tile.name, str)
     fill = ACTION_FILL if is_action else SEAT_COLOURS[tile.colour]
     for cell in tile.hexes:
         svg.hexagon(*hex_centre(cell, RADIUS), RADIUS, fill, stroke=fill)
+    width = 4 if is_small else 2.2
+    svg.add("path", d=_outline(tuple(tile.hexes)), stroke=INK, stroke_width=width, stroke_linecap="round")
     for cell, level in tile.hexes.items():
         x, y = hex_centre(cell, RADIUS)
-        for side, neighbour in enumerate(HEX.neighbours(cell)):
-            if neighbour not in tile.hexes:
-                angles = (math.radians(60 * side + turn) for turn in (-30, 30))
-                start, end = ((x + RADIUS * math.cos(a), y + RADIUS * math.sin(a)) for a in angles)
-                svg.line(*start, *end, stroke_width=4 if is_small else 2.2)
         if level is not None:
             _draw_bee(svg, x, y + 6 * (not is_small), level, is_small)
         elif is_action and not is_small:
@@ -169,7 +181,7 @@ def _draw_layers(svg: Svg, lift: float) -> None:
             x, y = hex_centre(cell, RADIUS)
             svg.hexagon(x, y - lift * (height - 1), RADIUS, SIDE, stroke=INK, stroke_width=2.2)
         with svg.at(0, -lift * height):
-            for tile in tiles:
+            for tile in (tile for tile in tiles if any(tops[cell][0] == height for cell in tile.hexes)):
                 showing = {
                     cell: level if tops[cell][0] == height else None for cell, level in tile.hexes.items()
                 }
@@ -214,12 +226,12 @@ def _draw_board(svg: Svg) -> None:
 def _draw_card(svg: Svg, tile: Tile, label: object, action: int, mark_anchor: bool = False) -> None:
     with svg.choice(action):
         svg.rect(3, 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, "white", rx=7, fill_opacity=0.6, **svg.edge(action))
-        x, y, scale = _frame(list(tile.hexes), CARD_WIDTH - 8, CARD_HEIGHT - 19, 0.32)
-        with svg.at(x + 4, y + 4, scale):
+        x, y, scale = _frame(list(tile.hexes), CARD_WIDTH - 12, CARD_HEIGHT - 23, 0.32)
+        with svg.at(x + 6, y + 6, scale):
             _draw_tile(svg, tile, is_small=True)
             if mark_anchor:
                 svg.hexagon(0, 0, RADIUS - 3, "none", stroke=HIGHLIGHT, stroke_width=10)
-        svg.text(CARD_WIDTH / 2, CARD_HEIGHT - 9, label, 10, "middle")
+        svg.text(CARD_WIDTH / 2, CARD_HEIGHT - 11, label, 10, "middle")
 
 
 def _draw_turn(svg: Svg) -> None:

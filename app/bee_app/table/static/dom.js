@@ -26,4 +26,4 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export const words = (name) => sentence(name.replaceAll("_", " "));
 
-export const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+export const signed = (number, digits) => (number < 0 ? "−" : "+") + (digits ? Math.abs(number).toFixed(digits) : Math.abs(number));

@@ -63,8 +63,8 @@ function scheduleAgent() {
 
 function moveButton({ action, way = view.way, name, value }) {
   const show = () => pointOut(way === view.way ? action : null);
-  const properties = { onclick: () => play(action, way), onfocus: show, onpointerenter: show };
-  const worth = value === undefined ? [] : [element("strong", {}, signed(value))];
+  const properties = { onclick: () => play(action, way), onfocus: show, onpointerenter: show, onpointerleave: () => pointOut(null) };
+  const worth = value === undefined ? [] : [element("strong", {}, signed(value, 2))];
   return element("button", properties, element("span", {}, name), ...worth);
 }
 

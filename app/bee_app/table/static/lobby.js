@@ -27,7 +27,6 @@ function optionField({ name, value, description, choices }) {
 // Who can play depends on the whole set-up, which the server checks on the way.
 async function offerSeats() {
   const [number, setup] = [++asked, readSetup()];
-  $("#start").disabled = true;
   const players = await post("players", setup);
   if (number !== asked) return;
   const chosen = seatSelects().map((select) => select.value);
@@ -42,11 +41,13 @@ async function offerSeats() {
 
 function changeSetup() {
   showError(null);
+  if (seatSelects().length !== Number($("#count").value)) $("#start").disabled = true;
   return offerSeats();
 }
 
 function chooseGame(chosen) {
   game = chosen;
+  $("#start").disabled = true;
   fillSelect($("#count"), game.counts, game.players);
   fillSelect($("#components"), game.components).parentElement.hidden = game.components.length === 1;
   $("#options").replaceChildren(...game.options.map(optionField));

@@ -6,7 +6,8 @@
 import { $, element } from "./dom.js";
 import { narrow } from "./screen.js";
 
-const SNAP_PIXELS = 45;
+const SNAP_PIXELS = 100;
+const SCROLL_MARGIN = 56; // room for a button to appear in the bar
 const picture = $("#picture");
 
 let names = new Map();
@@ -54,6 +55,7 @@ function offer(actions, point) {
 
 function pick(chosen, point) {
   picked = chosen;
+  if (picked.length) pointOut(null);
   const left = picked.length ? shared(picked) : [];
   const open = targets.filter((target) => !isPicked(target) && actionsOf(target).some((id) => left.includes(id)));
   for (const target of targets) {
@@ -79,12 +81,16 @@ function click(event) {
 }
 
 export function clearPicks() {
-  aim(null);
+  pointOut(null);
   pick([]);
 }
 
-// Shows where an action is on the picture.
-export const pointOut = (action) => aim(targets.findLast((target) => actionsOf(target).includes(action)) ?? null);
+// Shows where an action is on the picture; null shows none.
+export function pointOut(action) {
+  const parts = targets.filter((target) => actionsOf(target).includes(action));
+  for (const target of targets) target.classList.toggle("pointed", parts.includes(target));
+  aim(parts.find((part) => part.querySelector(".preview")) ?? null);
+}
 
 // Call after each new picture, with the moves that may be made on it.
 export function offerMoves(moves, onPlay) {
@@ -96,13 +102,15 @@ export function offerMoves(moves, onPlay) {
   if (narrow.matches) bringIntoView();
 }
 
+// Scrolls just enough to show every choice; if they do not fit, to the first, unless one is in view.
 function bringIntoView() {
-  const bottom = $("#bar").getBoundingClientRect().top;
-  const isSeen = (target) => {
-    const box = target.getBoundingClientRect();
-    return box.top >= 0 && box.bottom <= bottom;
-  };
-  if (!targets.some(isSeen)) targets[0]?.scrollIntoView({ block: "center" });
+  const floor = $("#bar").getBoundingClientRect().top - SCROLL_MARGIN;
+  const boxes = targets.map((target) => target.getBoundingClientRect());
+  if (!boxes.length) return;
+  const top = Math.min(...boxes.map((box) => box.top)) - SCROLL_MARGIN;
+  const bottom = Math.max(...boxes.map((box) => box.bottom));
+  if (bottom - top <= floor) scrollBy(0, Math.min(top, 0) + Math.max(bottom - floor, 0));
+  else if (!boxes.some((box) => box.top >= 0 && box.bottom <= floor)) scrollBy(0, top);
 }
 
 picture.onclick = click;
