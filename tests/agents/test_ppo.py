@@ -12,10 +12,11 @@ import safetensors.numpy
 import bee_agents
 import bee_envs
 from bee_agents.ppo import PpoAgent
-from bee_agents.weights import WEIGHTS_FILE, read_tensors, write_tensors, write_weights
+from bee_agents.weights import WEIGHTS_FILE, read_tensors, shipped_file, write_tensors, write_weights
 from bee_envs import BadInputError
 
 GAME = bee_envs.load("queenz")
+TRUST = {"trust.weight": np.zeros((1, 12), np.float32), "trust.bias": np.ones(1, np.float32)}
 
 
 def random_tensors(depth=2, width=12):
@@ -62,6 +63,24 @@ def test_it_computes_the_network_and_plays_its_likeliest_action(tmp_path, depth,
         expected, analysis = chances_by_numpy(tensors, depth, state), agent.analyse(state)
         assert dict(analysis) == pytest.approx(expected, abs=1e-5)
         assert agent.act(state) == analysis[0][0] == max(expected, key=expected.get)
+
+
+def test_looking_ahead_changes_the_chances_but_sees_nothing_hidden(run, tmp_path_factory):
+    plain = bee_agents.make(run)
+    agent = bee_agents.make(make_run(tmp_path_factory.mktemp("ahead"), random_tensors() | TRUST))
+    for state in positions():
+        assert agent.analyse(state) == agent.analyse(state.resample(state.player, 1))
+    assert any(agent.analyse(state) != plain.analyse(state) for state in positions())
+
+
+def test_a_bare_name_plays_by_the_shipped_weights_of_each_game():
+    agent = bee_agents.make("ppo")
+    for name in ("queenz", "pollen"):
+        state = bee_envs.load(name).new_state(seed=0)
+        by_path = PpoAgent(shipped_file("ppo", name))
+        assert agent.analyse(state) == by_path.analyse(state)
+    with pytest.raises(BadInputError, match="no ppo weights are shipped for connect_four"):
+        agent.act(bee_envs.load("connect_four").new_state(seed=0))
 
 
 def test_a_batch_is_played_as_its_states_are(run):
@@ -134,10 +153,12 @@ def test_wrong_metadata_is_refused(run, changes, message):
         ("policy.weight", None, "lacks the tensor"),
         ("hidden.0.bias", None, "lacks the tensor"),
         ("hidden.1.bias", None, "unknown tensor"),
+        ("trust.weight", lambda tensor: tensor[:, :-1], "has the shape"),
+        ("trust.bias", None, "unknown tensor"),
     ],
 )
 def test_wrong_tensors_are_refused(tmp_path, name, change, message):
-    tensors = random_tensors()
+    tensors = random_tensors() | TRUST
     tensor = tensors.pop(name)
     if change:
         tensors[name] = change(tensor)
@@ -184,7 +205,7 @@ def test_its_own_game_gives_no_warning(run):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("ppo", "name the folder"), ("ppo:path=3", "path must name"), ("ppo:path=x,sample=2", "true or false")],
+    [("ppo:path=3", "path must name"), ("ppo:path=x,sample=2", "true or false")],
 )
 def test_bad_names_are_refused(name, message):
     with pytest.raises(BadInputError, match=message):

@@ -1,101 +1,148 @@
-"""The network, the rewards and the learning of `--algo ppo`."""
+"""The network, the losses and the learning of `--algo ppo`."""
+
+import copy
 
 import numpy as np
 import pytest
 import torch
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.logger import Logger
 
 import bee_agents
 import bee_envs
 from bee_agents.weights import write_weights
 from bee_benchmarks.arena import run_arena
-from bee_training import make_vec_env, train
+from bee_training import sparse, train
+from bee_training.learner import Resources
 from bee_training.ppo import PpoLearner, PpoSettings
-from bee_training.shaping import GainRewards
+from bee_training.whitening import Whitening
 
-GAME = bee_envs.load("queenz")
+GAME = bee_envs.load("pollen")
+SMALL = {"n_envs": 64, "n_steps": 4, "batch_size": 256, "width": 16}
 
 
-@pytest.fixture(scope="module")
-def policy():
-    policy = PpoLearner(GAME, PpoSettings(), seed=0, device="cpu").policy
+def learner_of(game=GAME, **settings):
+    return PpoLearner(game, PpoSettings(**SMALL | settings), 0, Resources())
+
+
+def opinionated(**settings):
+    """A new policy is nearly uniform, which would hide mistakes."""
+    learner = learner_of(**settings)
     with torch.no_grad():
-        policy.action_net.weight.normal_(0, 0.5)  # a new policy is nearly uniform, which would hide mistakes
-        policy.action_net.bias.normal_(0, 0.5)
-    return policy
+        for layer in learner.model.policy.layers[2:]:
+            layer.weight.normal_(0, 0.5)
+            layer.bias.normal_(0.5, 0.2)
+    return learner
 
 
-@pytest.fixture(scope="module")
-def batch():
-    """Games at many different steps."""
-    batch, mover = GAME.batch(64, seed=0), bee_agents.make("random", seed=0)
-    for step in range(64):
-        batch.step(mover.act_batch(batch), np.arange(64) > step)
-    return batch
+def chances_of(learner):
+    inputs, masks = torch.tensor(learner.env.reset()), torch.tensor(learner.env.action_masks())
+    verdict = learner.model.policy.judge(inputs, masks)
+    return torch.zeros(masks.shape).index_put((verdict.rows, verdict.actions), verdict.log_chances.exp())
 
 
-def test_the_policy_gives_what_sb3s_own_gives(policy, batch):
-    observations, masks = torch.tensor(batch.observations), batch.masks.astype(bool)
-    actions, _, log_chances = policy(observations, action_masks=masks)
-    assert masks[np.arange(64), actions].all()
-    outputs = []
-    for evaluate in (type(policy).evaluate_actions, MaskableActorCriticPolicy.evaluate_actions):
-        results = evaluate(policy, observations, actions, torch.tensor(masks))
-        gradients = torch.autograd.grad(sum(part.mean() for part in results), list(policy.parameters()))
-        outputs.append([*results, *gradients])
-    torch.testing.assert_close(*outputs, atol=1e-4, rtol=1e-4)
-    torch.testing.assert_close(log_chances, outputs[1][1], atol=1e-4, rtol=1e-4)
+def test_the_sparse_layers_give_what_the_dense_ones_give(monkeypatch):
+    learner, results = opinionated(), []
+    policy = learner.model.policy
+    for has_kernels in (True, False):
+        monkeypatch.setattr(sparse, "_has_kernels", lambda _, answer=has_kernels: answer)
+        chances = chances_of(learner)
+        weights = [layer.weight for layer in policy.layers if layer is not policy.value_net]
+        results.append([chances, *torch.autograd.grad(chances.square().sum(), weights)])
+    torch.testing.assert_close(*results, atol=1e-4, rtol=1e-3)
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-5), (np.float16, 5e-3)])
-def test_the_agent_gives_what_torch_gives(policy, batch, tmp_path, dtype, tolerance):
-    tensors = {name: tensor.astype(dtype) for name, tensor in policy.weights().items()}
+def test_without_a_teacher_the_gradient_is_maskable_ppos_own(monkeypatch):
+    learner = opinionated(lookahead=False, warm_start=0.0, learning_rate=0.05)
+    model, policy = learner.model, learner.model.policy
+    learner.update(bool, 0.0)  # the policy has now moved from the rollout's, so that some ratios are clipped
+    monkeypatch.setattr(Whitening, "step", lambda *_: None)
+    model.train()
+    ours = [part.grad.clone() for part in policy.parameters()]
+    policy.optimizer, model.max_grad_norm = torch.optim.SGD(policy.parameters()), np.inf
+    model.set_logger(Logger(None, []))
+    MaskablePPO.train(model)
+    assert model.logger.name_to_value["train/clip_fraction"] > 0
+    torch.testing.assert_close(ours, [part.grad for part in policy.parameters()], atol=1e-5, rtol=1e-3)
+
+
+def test_actions_are_drawn_by_their_chances():
+    learner = opinionated()
+    inputs, masks = torch.tensor(learner.env.reset()[:1]), learner.env.action_masks()[:1]
+    actions, _, logs = learner.model.policy(inputs.repeat(4000, 1), action_masks=masks.repeat(4000, 0))
+    expected = chances_of(learner)[0]
+    torch.testing.assert_close(logs.exp(), expected[actions], atol=1e-5, rtol=1e-3)
+    torch.testing.assert_close(actions.bincount(minlength=len(expected)) / 4000, expected, atol=0.03, rtol=0)
+
+
+@pytest.mark.parametrize("lookahead", [False, True])
+@pytest.mark.parametrize(("dtype", "tolerance"), [(np.float32, 1e-4), (np.float16, 5e-3)])
+def test_the_agent_gives_what_torch_gives(tmp_path, lookahead, dtype, tolerance):
+    learner = opinionated(lookahead=lookahead)
+    tensors = {name: tensor.astype(dtype) for name, tensor in learner.weights().items()}
+    assert ("trust.weight" in tensors) == lookahead
     write_weights(tmp_path / "weights", tensors, "ppo", GAME, "")
-    agent = bee_agents.make(f"ppo:path={tmp_path / 'weights'}")
-    expected = policy.get_distribution(torch.tensor(batch.observations), batch.masks).distribution.probs
+    agent, batch = bee_agents.make(f"ppo:path={tmp_path / 'weights'}"), learner.env.tables[0].batch
     found = np.zeros(batch.masks.shape)
     for slot in range(batch.size):
         actions, chances = zip(*agent.analyse(batch.state(slot)), strict=True)
         found[slot, list(actions)] = chances
-    np.testing.assert_allclose(found, expected.detach(), atol=tolerance)
+    np.testing.assert_allclose(found, chances_of(learner).detach(), atol=tolerance)
 
 
-def lead(state, seat):
-    return state.scores[seat] - np.delete(state.scores, seat).max()
+def test_whitening_fits_inputs_that_are_correlated_and_unequal():
+    torch.manual_seed(0)
+    inputs = (1 + torch.randn(256, 1) + 0.3 * torch.randn(256, 8)) * torch.linspace(0, 1, 8)
+    layer, targets = torch.nn.Linear(8, 2), inputs @ torch.randn(8, 2)
+    optimiser, unused = Whitening([layer]), layer.weight[:, 0].clone()
+    for step in range(200):
+        layer.zero_grad()
+        loss = (layer(inputs) - targets).square().mean()
+        loss.backward()
+        optimiser.step([inputs], 0.1 * (1 - step / 200))
+    assert loss < 1e-3 and torch.equal(layer.weight[:, 0], unused)
 
 
-def test_score_shaping_pays_the_result_and_the_learners_own_gains():
-    games = make_vec_env("queenz", 4, players=3, seed=0)
-    env, rng, paid, endings = GainRewards(games, by_estimate=False), np.random.default_rng(0), 0, 0
-    env.reset()
-    while endings < 8:
-        states, seats, masks = games.env_method("game_state"), games.seats, games.action_masks()
-        actions = (rng.random(masks.shape) * masks).argmax(1)
-        _, rewards, dones, infos = env.step(actions)
-        for state, seat, action, reward, info in zip(states, seats, actions, rewards, infos, strict=True):
-            before = lead(state, seat)
-            state.apply(action)
-            gain = (lead(state, seat) - before) / GAME.spec.search.lead_scale
-            assert reward == pytest.approx(info.get("payoff", 0) + gain, abs=1e-5)
-            paid += gain != 0
-        endings += dones.sum()
-    assert paid > 10
-    with pytest.raises(bee_envs.IllegalActionError):
-        env.step(np.full(4, GAME.num_actions))
+def test_resuming_keeps_the_pool_and_does_not_warm_up_again():
+    first, second = learner_of(warm_start=0.5), learner_of(warm_start=0.5)
+    assert "train/imitation_loss" in first.update(bool, 0.0).figures
+    for _ in range(5):
+        first.update(bool, 0.6)
+    state = first.state()
+    newest, older, oldest = (state[f"pool.{age}.policy.weight"] for age in range(3))
+    assert np.array_equal(newest, first.weights()["policy.weight"])
+    assert not np.array_equal(newest, older) and not np.array_equal(older, oldest)
+    second.restore(copy.deepcopy(state))
+    np.testing.assert_equal(second.state(), state)
+    assert "train/imitation_loss" not in second.update(bool, 0.1).figures
 
 
-def test_a_short_run_beats_random(tmp_path):
-    train("queenz", tmp_path, steps=120_000)
-    assert run_arena(GAME, [str(tmp_path), "random"], 400, 0, workers=1).agents[0].ci_low > 0.6
+def test_a_stopped_update_learns_nothing():
+    learner = learner_of()
+    before = learner.state()
+    assert learner.update(lambda: True, 0.0) is None
+    np.testing.assert_equal(learner.state(), before)
 
 
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("connect_four", {"warm_start": 0.0, "steps": 25_000}),
+        # Without a horizon or shaping, only the teacher has anything to say before the last step.
+        ("pollen", {"gamma": 0.0, "shaping": "none", "steps": 15_000}),
+    ],
+)
+def test_rewards_and_imitation_each_teach_a_plain_network_to_beat_random(tmp_path, name, settings):
+    quick = {"n_envs": 256, "n_steps": 4, "batch_size": 256, "width": 32, "learning_rate": 0.02}
+    train(name, tmp_path, lookahead=False, opponent="random", curve_games=0, **quick, **settings)
+    assert run_arena(name, [str(tmp_path), "random"], 300, 0, workers=1).agents[0].ci_low > 0.6
+
+
+@pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("name", bee_envs.available_games())
-def test_every_game_trains_at_its_fewest_and_most_players(name, tmp_path):
-    counts = bee_envs.load(name).spec.players
-    for players in {counts[0], counts[-1]}:
-        game, out = bee_envs.load(name, players=players), tmp_path / str(players)
-        assert train(game, out, steps=1024, n_envs=4, n_steps=128, width=16).progress.games > 0
-        agent, state = bee_agents.make(out), game.new_state(seed=0)
-        for _ in range(20):
-            if not state.is_over:
-                state.apply(agent.act(state))
+def test_one_run_serves_every_player_count(name, tmp_path):
+    assert train(name, tmp_path, steps=1024, curve_games=0, **SMALL).progress.steps == 1024
+    for players in bee_envs.load(name).spec.players:
+        agent, state = bee_agents.make(tmp_path), bee_envs.load(name, players=players).new_state(seed=0)
+        for _ in range(5):
+            state.apply(agent.act(state))

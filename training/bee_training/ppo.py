@@ -1,48 +1,53 @@
-"""`--algo ppo`: sb3-contrib's MaskablePPO in one seat of each game, against a fixed opponent."""
+"""`--algo ppo`: MaskablePPO against its own past and a search agent, after a warm start by imitation."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Self, cast
+from typing import Self
 
 import numpy as np
 import torch
 from pydantic import Field, model_validator
-from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
-from stable_baselines3.common.vec_env import VecEnv
 
-from bee_agents.random import RandomAgent
 from bee_agents.weights import Tensors
-from bee_envs.engine import Array, Game, Purpose
-from bee_training.learner import Resources, Settings, Update
-from bee_training.policy import Policy
-from bee_training.shaping import GainRewards, Shaping
-from bee_training.vec_env import make_vec_env
+from bee_envs.engine import Game, make_agent
+from bee_training.guided import GuidedPPO
+from bee_training.learner import Resources, Settings, Update, player_counts
+from bee_training.pool import Rivals, Snapshot, Snapshots
+from bee_training.self_play import SelfPlayEnv, open_table, share_slots
+from bee_training.shaping import Shaping
+from bee_training.tensors import load_state, save_state
+
+#: The teacher's first weight in the loss. A network that looks ahead begins as the teacher, and only needs
+#: holding near it until its value head can tell good changes from noise.
+TEACHING, TEACHING_WITH_LOOKAHEAD = 3.0, 0.1
 
 
 class PpoSettings(Settings):
-    """The defaults come from short two-player Queenz runs, compared at about equal processor time."""
-
-    #: The quickest opponent by far. A search would cost more than the learning does.
-    opponent: str = "random"
-    #: The estimate also values what has not scored yet, and gave higher scores than the points alone.
+    #: The only opponent, in place of the pool.
+    opponent: str | None = None
+    #: The pool's search agent. By default it is `greedy` with the narrow beam that `mcts` simulates with.
+    searcher: str | None = None
+    search_share: float = Field(0.5, ge=0, le=1)
+    #: The share of the slots that have the game's own player count, when counts are mixed.
+    main_share: float = Field(0.75, ge=0, le=1)
+    #: The share of the run over which the pull towards the teacher fades.
+    warm_start: float = Field(1.0, ge=0, le=1)
     shaping: Shaping = "estimate"
-    #: The first layer is most of the arithmetic. Half the width, with other changes, was no stronger.
+    #: Whether the player also weighs the game's estimate after each legal step. Otherwise it only observes.
+    lookahead: bool = True
     width: int = Field(128, ge=1, le=4096)
     depth: int = Field(2, ge=1, le=16)
-    #: Many games at once spread Python's cost. Short rollouts mean frequent updates, and they keep SB3's
-    #: buffer, which holds a float32 for each input and each action of every step, to some 20 MB.
-    n_envs: int = Field(128, ge=2, le=4096)
+    #: Many games at once spread Python's cost, which is paid for each step of each opponent's turn.
+    n_envs: int = Field(1024, ge=2, le=4096)
     n_steps: int = Field(16, ge=1, le=1024)
-    batch_size: int = Field(256, ge=2)
-    #: New steps cost less than a second pass over old ones, and teach more.
+    batch_size: int = Field(2048, ge=2)
+    #: New steps cost little more than a second pass over old ones, and teach more.
     n_epochs: int = Field(1, ge=1, le=100)
-    #: High, since a run of minutes has only thousands of gradient steps. Constant, so a run can be extended.
-    learning_rate: float = Field(2e-3, gt=0, le=1)
-    #: Shaped rewards come at once, so a short horizon loses little and removes much noise.
-    gamma: float = Field(0.95, ge=0, le=1)
-    gae_lambda: float = Field(0.5, ge=0, le=1)
-    #: At 0.01 the policy had all but stopped exploring within seconds.
-    ent_coef: float = Field(0.03, ge=0)
+    #: It falls to 0 over the run.
+    learning_rate: float = Field(0.004, gt=0, le=1)
+    gamma: float = Field(0.99, ge=0, le=1)
+    gae_lambda: float = Field(0.7, ge=0, le=1)
+    ent_coef: float = Field(0.01, ge=0)
 
     @model_validator(mode="after")
     def _check_batches(self) -> Self:
@@ -53,87 +58,90 @@ class PpoSettings(Settings):
         return self
 
 
-def _typical_observation(game: Game, seed: int) -> Array:
-    """The mean over some random play."""
-    batch, mover = game.batch(32, seed, purpose=Purpose.TRAINING), RandomAgent(seed)
-    means = []
-    for _ in range(200):
-        means.append(batch.observations.mean(axis=0))
-        batch.step(mover.act_batch(batch))
-    return np.mean(means, axis=0)
+_NETWORK_SETTINGS = {"width", "depth", "lookahead"}
+_SB3_SETTINGS = {"n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "ent_coef"}
+
+
+def _open_env(game: Game, settings: PpoSettings, seed: int) -> SelfPlayEnv:
+    games = player_counts(game, settings)
+    sizes = share_slots(games, game, settings.n_envs, settings.main_share)
+    tables = [open_table(each, size, seed) for each, size in zip(games, sizes, strict=True)]
+    return SelfPlayEnv(tables, settings.shaping)
 
 
 class PpoLearner:
     agent = "ppo"
     settings_type = PpoSettings
+    quick_settings = "sample=false"
 
     def __init__(self, game: Game, settings: PpoSettings, seed: int, resources: Resources) -> None:
-        games = make_vec_env(game, settings.n_envs, settings.opponent, illegal="raise")
-        env: VecEnv = (
-            games if settings.shaping == "none" else GainRewards(games, settings.shaping == "estimate")
-        )
-        self.model = MaskablePPO(
-            Policy,
-            env,
-            learning_rate=settings.learning_rate,
-            n_steps=settings.n_steps,
-            batch_size=settings.batch_size,
-            n_epochs=settings.n_epochs,
-            gamma=settings.gamma,
-            gae_lambda=settings.gae_lambda,
-            ent_coef=settings.ent_coef,
-            policy_kwargs={"width": settings.width, "depth": settings.depth},
+        self._settings = settings
+        self._rng = np.random.default_rng(seed)
+        self.env = _open_env(game, settings, seed)
+        self.model = GuidedPPO(
+            self.env,
+            **settings.model_dump(include=_SB3_SETTINGS),
+            policy_kwargs={"inputs": game.observation_size, **settings.model_dump(include=_NETWORK_SETTINGS)},
             seed=seed % 2**32,  # all that NumPy's global generator takes
             device=resources.device,
         )
-        self.policy = cast(Policy, self.model.policy)
-        self.policy.centre_on(_typical_observation(game, seed))
         self.model.set_logger(Logger(None, []))
-        env.seed(seed)
-        self.model.learn(0)  # deals the first games, so an opponent that cannot play them is refused now
-        self._rollout = settings.n_envs * settings.n_steps
+        self._updates = torch.zeros(())
+        #: The share of the warm start that is still to come. Extending a run does not bring it back.
+        self._warmth = torch.tensor(float(settings.warm_start > 0))
+        self._pool = Snapshots(self.weights())
+        self._snapshots = [Snapshot(self._pool.draw(self._rng), seed) for _ in self.env.tables]
+        self._seat_opponents(game, seed)
+
+    def _seat_opponents(self, game: Game, seed: int) -> None:
+        settings = self._settings
+        searcher = settings.searcher or f"greedy:beam={game.spec.search.rollout_beam}"
+        for table, snapshot in zip(self.env.tables, self._snapshots, strict=True):
+            agent = make_agent(searcher if settings.opponent is None else settings.opponent, seed)
+            if hasattr(agent, "reset"):
+                agent.reset(table.game, 0, seed)  # one that cannot play this game is refused now
+            table.set_opponent(settings.opponent or Rivals(snapshot, agent, settings.search_share))
+
+    def _follow_schedule(self, elapsed: float) -> None:
+        if self._warmth:
+            self._warmth.clamp_(max=max(0.0, 1 - elapsed / self._settings.warm_start))
+        first = TEACHING_WITH_LOOKAHEAD if self._settings.lookahead else TEACHING
+        self.model.teaching = first * self._warmth.item() ** 2
+        self.model.rate = self._settings.learning_rate * (1 - elapsed)
+        self.env.advises = self._settings.lookahead or self.model.teaching > 0
 
     def update(self, stopped: Callable[[], bool], elapsed: float) -> Update | None:
         """One rollout, and the gradient steps over it."""
-        endings: list[dict[str, Any]] = []
-
-        def after_step(rollout: dict[str, Any], _: object) -> bool:
-            endings.extend(info for info in rollout["infos"] if "payoff" in info)
-            return not stopped()
-
-        # SB3 would empty its logger at a second iteration, which never comes.
-        self.model.learn(self._rollout, after_step, log_interval=2, reset_num_timesteps=False)
-        figures = dict(self.model.logger.name_to_value)
-        self.model.logger.dump()
-        if not figures:
+        model, steps = self.model, self._settings.n_envs * self._settings.n_steps
+        self._follow_schedule(elapsed)
+        for snapshot in self._snapshots:
+            snapshot.network = self._pool.draw(self._rng)
+        model.figures, self.env.endings = {}, []
+        # SB3 would write its log at a second iteration, which never comes.
+        model.learn(steps, lambda *_: not stopped(), log_interval=2, reset_num_timesteps=False)
+        if not model.figures:
             return None
-        del figures["train/n_updates"], figures["train/clip_range"]
-        if endings:
-            figures["games/return"] = np.mean([info["payoff"] for info in endings])
-            figures["games/score"] = np.mean([info["scores"][info["seat"]] for info in endings])
-            figures["games/steps"] = np.mean([info["episode"]["l"] for info in endings])
-        return Update(self._rollout, len(endings), {name: float(value) for name, value in figures.items()})
+        self._updates += 1
+        self._pool.take(self.weights(), int(self._updates))
+        figures = {f"train/{name}": value for name, value in model.figures.items()}
+        if self.env.endings:
+            figures["games/return"], figures["games/score"] = np.mean(self.env.endings, axis=0).tolist()
+        return Update(steps, len(self.env.endings), figures)
 
     def weights(self) -> Tensors:
-        return self.policy.weights()
+        return self.model.policy.weights()
 
     def _live_state(self) -> Iterator[tuple[str, torch.Tensor]]:
-        """The network, and what Adam keeps for it. Adam itself makes that only at its first step."""
-        yield from self.policy.named_buffers("network")
-        for name, parameter in self.policy.named_parameters():
-            adam = self.policy.optimizer.state[parameter]
-            if not adam:
-                moments = {key: torch.zeros_like(parameter) for key in ("exp_avg", "exp_avg_sq")}
-                adam.update(moments, step=parameter.new_zeros(()))
-            yield f"network.{name}", parameter.detach()
-            yield from ((f"adam.{name}.{key}", tensor) for key, tensor in adam.items())
+        yield from ((name, part.detach()) for name, part in self.model.policy.named_parameters("network"))
+        yield from self.model.optimiser.live_state()
+        yield from {"updates": self._updates, "warmth": self._warmth}.items()
 
     def state(self) -> Tensors:
-        return {name: tensor.cpu().numpy().copy() for name, tensor in self._live_state()}
+        return save_state(self._live_state()) | self._pool.state()
 
     def restore(self, state: Tensors) -> None:
-        for name, tensor in self._live_state():
-            tensor.copy_(torch.from_numpy(state[name]))
+        load_state(self._live_state(), state)
+        self._pool.restore(state)
 
     def close(self) -> None:
         pass

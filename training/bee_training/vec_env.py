@@ -1,5 +1,6 @@
 """A stable-baselines3 `VecEnv` over one `Batch`."""
 
+import abc
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -18,20 +19,67 @@ from bee_envs.engine.batch import Seeds
 from bee_envs.engine.seeds import check_seed
 
 
-class BatchVecEnv(SlotAccess, VecEnv):
+class SharedVecEnv(VecEnv):
+    """A `VecEnv` whose slots are rows of arrays, and not environments of their own."""
+
+    def __init__(
+        self, slots: int, inputs: gymnasium.Space[Any], actions: int, render_mode: str | None
+    ) -> None:
+        self.render_mode = render_mode
+        self._actions: Any = None
+        super().__init__(slots, inputs, Actions(actions))
+
+    @abc.abstractmethod
+    def action_masks(self) -> Array:
+        """One row of bools a slot."""
+
+    def step_async(self, actions: Array) -> None:
+        self._actions = actions
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        """The slots share their attributes."""
+        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        self._require_every_slot(attr_name, indices)
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
+    ) -> list[Any]:
+        """`action_masks` and `game_state` answer for each slot. Any other method is called once, for all."""
+        if method_name == "action_masks":
+            masks = self.action_masks()
+            return [masks[slot] for slot in self._get_indices(indices)]
+        method = getattr(self, method_name)
+        if method_name == "game_state":
+            return [method(slot) for slot in self._get_indices(indices)]
+        self._require_every_slot(method_name, indices)
+        return [method(*method_args, **method_kwargs)] * self.num_envs
+
+    def _require_every_slot(self, name: str, indices: VecEnvIndices) -> None:
+        everywhere = set(self._get_indices(indices)) == set(range(self.num_envs))
+        require(everywhere, f"the slots share {name!r}, so it cannot apply to only some of them")
+
+    def env_is_wrapped(
+        self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None
+    ) -> list[bool]:
+        """True for `Monitor` alone, since these environments report their episodes themselves."""
+        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
+
+
+class BatchVecEnv(SlotAccess, SharedVecEnv):
     """One learner a slot, against opponents that move inside `step`. Make one with `make_vec_env`."""
 
     def __init__(self, games: OneSeatBatch, seed: Seeds, purpose: Purpose, render_mode: str | None) -> None:
         self.game = games.game
-        self.render_mode = render_mode
         self._games = games
         self._purpose = Purpose(purpose)
         self._screen = Screen(self.game, render_mode)
         self._lengths = np.zeros(games.size, np.int64)
         self._started = time.time()
-        self._actions: Any = None
         self._next_seeds: Seeds = None
-        super().__init__(games.size, unit_box(self.game.observation_size), Actions(self.game.num_actions))
+        super().__init__(games.size, unit_box(self.game.observation_size), self.game.num_actions, render_mode)
         self.seed(seed)
 
     def seed(self, seed: Seeds = None) -> Sequence[int]:
@@ -52,9 +100,6 @@ class BatchVecEnv(SlotAccess, VecEnv):
         self._lengths[:] = 0
         self._reset_options()
         return self._games.observe()
-
-    def step_async(self, actions: Array) -> None:
-        self._actions = actions
 
     def step_wait(self) -> VecEnvStepReturn:
         games = self._games
@@ -90,36 +135,6 @@ class BatchVecEnv(SlotAccess, VecEnv):
 
     def close(self) -> None:
         self._screen.close()
-
-    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        """The slots share their attributes."""
-        return [getattr(self, attr_name)] * len(list(self._get_indices(indices)))
-
-    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        self._require_every_slot(attr_name, indices)
-        setattr(self, attr_name, value)
-
-    def env_method(
-        self, method_name: str, *method_args: Any, indices: VecEnvIndices = None, **method_kwargs: Any
-    ) -> list[Any]:
-        """`action_masks` and `game_state` answer for each slot. Any other method is called once, for all."""
-        if method_name == "action_masks":
-            masks = self.action_masks()
-            return [masks[slot] for slot in self._get_indices(indices)]
-        if method_name == "game_state":
-            return [self.game_state(slot) for slot in self._get_indices(indices)]
-        self._require_every_slot(method_name, indices)
-        return [getattr(self, method_name)(*method_args, **method_kwargs)] * self.num_envs
-
-    def _require_every_slot(self, name: str, indices: VecEnvIndices) -> None:
-        everywhere = set(self._get_indices(indices)) == set(range(self.num_envs))
-        require(everywhere, f"the slots share {name!r}, so it cannot apply to only some of them")
-
-    def env_is_wrapped(
-        self, wrapper_class: type[gymnasium.Wrapper], indices: VecEnvIndices = None
-    ) -> list[bool]:
-        """True for `Monitor` alone, whose `episode` infos this environment gives."""
-        return [wrapper_class is Monitor for _ in self._get_indices(indices)]
 
 
 def make_vec_env(
