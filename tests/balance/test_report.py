@@ -33,7 +33,7 @@ def test_a_planted_overpaid_objective_card_is_named():
         return [said for said in report["findings"] if said["headline"].startswith("Wheat")]
 
     (finding,) = about_wheat({"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
-    assert finding["headline"] == "Wheat objective “card 3” raises scores"
+    assert finding["headline"] == "Wheat objective: “card 3” raises scores"
     assert "chiefly through wheat objective" in finding["detail"]
     assert about_wheat(None) == []
 
@@ -78,14 +78,18 @@ def test_restricted_play_finds_what_greedy_needs():
 
 
 def test_solo_has_no_fair_share(tmp_path):
-    report = run_report(bee_envs.load("radioactive_bees", players=1), agent="random", games=60, out=tmp_path)
+    report = run_report(
+        bee_envs.load("radioactive_bees", players=1), agent="random", games=60, bar=["tile"], out=tmp_path
+    )
     assert "verdict" not in report["seats"][0] and report["deals"] == 30
     assert [table["players"] for table in report["seat_tables"]] == [1, 2, 3, 4]
+    (barred,) = report["mechanics"]["barred"]
+    assert barred["win_gap"]["verdict"] == "not enough evidence" and barred["forced"]["value"] > 0
 
 
 def test_a_deep_report_climbs_the_ladder(tmp_path):
     report = run_report("connect_four", deep=True, games=2, out=tmp_path)
-    assert [table["agent"] for table in report["seat_tables"]] == ["greedy", "random", "mcts"]
+    assert [table["agent"] for table in report["seat_tables"]][:3] == ["greedy", "random", "mcts"]
     doublings = [step["agent"] for step in report["skill"] if step["is_doubling"]]
     assert doublings == [f"mcts:simulations={count}" for count in (5000, 10000, 20000)]
     assert "mcts:simulations=5000 against" in (tmp_path / "report.html").read_text(encoding="utf-8")

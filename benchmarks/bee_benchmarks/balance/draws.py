@@ -81,7 +81,7 @@ def _describe_largest(draw: Document, about_score: bool) -> list[Statement]:
     )
     if others := dict.fromkeys(other["name"] for other, _ in found if other is not item):
         detail += f" Smaller or opposite differences: {listed(others)}."
-    headline = f"{words(draw['name']).capitalize()} “{item['name']}” {effect}"
+    headline = f"{words(draw['name']).capitalize()}: “{item['name']}” {effect}"
     return [Statement(FINDING, "draws", headline, detail)]
 
 

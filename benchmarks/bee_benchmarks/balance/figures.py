@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtr, stdtr, stdtrit
+from scipy.special import stdtr, stdtrit
 
 from bee_benchmarks.arena.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
 from bee_envs.engine import Array
@@ -66,10 +66,11 @@ class Sample:
         return figure(*mean_interval(self.totals, self.counts))
 
     def rate_against(self, expected: float) -> Document:
-        """The figure, with the score test that goes with Wilson's interval."""
+        """The figure, with the score test of Wilson's interval. Student's tails allow for few deals."""
         rate, worth = rate_and_worth(self.totals, self.counts)
         z = (rate - expected) * math.sqrt(worth / (expected * (1 - expected)))
-        p_value = float(2 * ndtr(-abs(z))) if len(self.totals) >= MIN_DEALS else None
+        deals = len(self.totals)
+        p_value = float(2 * stdtr(deals - 1, -abs(z))) if deals >= MIN_DEALS else None
         return self.figure() | {"expected": expected, "p_value": p_value}
 
 
@@ -77,8 +78,8 @@ def _student(difference: float, variance: float, freedom: int, is_testable: bool
     difference, error = round(difference, 12), round(math.sqrt(variance), 12)  # rounding is no evidence
     half = stdtrit(freedom, (1 + LEVEL) / 2) * error
     p_value = None
-    if is_testable and math.isfinite(difference):
-        p_value = float(2 * stdtr(freedom, -abs(difference) / error)) if error else float(not difference)
+    if is_testable and math.isfinite(difference) and (difference or error):  # or nothing ever differed
+        p_value = float(2 * stdtr(freedom, -abs(difference) / error)) if error else 0.0
     return figure(difference, difference - half, difference + half) | {"expected": 0.0, "p_value": p_value}
 
 

@@ -104,6 +104,9 @@ def _loss(result: Document, agent: str) -> str:
 
 def describe_mechanics(mechanics: Document) -> list[Statement]:
     results, agent, said = mechanics["barred"], mechanics["agent"], []
+    if not results:
+        detail = "No kind of action was chosen in place of another, so there is nothing to bar."
+        return [open_question("mechanics", "What the mechanics are worth", detail)]
     if needed := [result for result in results if test_of(result)["verdict"] == LOWER]:
         others = f" That is the largest loss measured. Next come {_names(needed[1:])}." if needed[1:] else ""
         headline = f"Going without {_names(needed[:1])} costs games"

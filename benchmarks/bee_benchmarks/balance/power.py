@@ -11,7 +11,7 @@ import bee_envs
 from bee_benchmarks.balance.figures import ALPHA, MIN_DEALS, Document, Sample
 from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.metrics import find_metric
-from bee_benchmarks.balance.wording import OBSERVATION, Statement, number, open_question
+from bee_benchmarks.balance.wording import OBSERVATION, Statement, exact, open_question
 from bee_envs.engine import Array, Game, require
 from bee_envs.engine.errors import brief
 from bee_envs.engine.seeds import check_integer
@@ -72,7 +72,7 @@ def run_power(
             _games_needed(values, scale, pilots[0].arm.deal_games)
             for values in (first.by_deal, second.by_deal - first.by_deal)
         )
-        gap = f"{measured.label} off by {number(difference, measured.is_share, digits=2)}"
+        gap = f"{measured.label} off by {exact(difference, measured.is_share)}"
         said = [_describe(f"{gap} from a fixed value", report, power)]
         said.append(_describe(f"{gap} between two rule sets", compare, power))
         body = {**pilots[0].heading(), **question, "metric": measured.heading() | first.figure()}

@@ -104,11 +104,13 @@ def _setting(head_start: list[float]) -> str:
 
 
 def _who(table: Document) -> str:
-    """Only seats that passed their test are named."""
-    for verdict, verb in ((HIGHER, "favoured"), (LOWER, "at a disadvantage")):
+    """Only seats that passed their test are named. Of two, the favoured one says it all."""
+    verbs, parts = {HIGHER: "favoured", LOWER: "at a disadvantage"}, []
+    for verdict in [HIGHER] if table["players"] == 2 else verbs:
         if seats := [str(seat["seat"]) for seat in table["seats"] if seat["verdict"] == verdict]:
-            return f"Seats {listed(seats)} are {verb}" if seats[1:] else f"Seat {seats[0]} is {verb}"
-    raise AssertionError("no seat differs")
+            who = f"seats {listed(seats)} are" if seats[1:] else f"seat {seats[0]} is"
+            parts.append(f"{who} {verbs[verdict]}")
+    return listed(parts).capitalize()
 
 
 def describe_seats(table: Document) -> Statement:

@@ -21,14 +21,15 @@ def intraclass(outcomes: Array) -> Document:
     """The correlation between replays of one deal, from `outcomes[deal, replay, seat]`.
 
     It is the covariance of two replays over the variance of one: a ratio of means over deals, with that
-    ratio's interval. No share is below 0 or above 1, so the figure is cut off there.
+    ratio's interval. No share is below 0, so an estimate that is moves up to 0, and keeps its width.
     """
     replays = outcomes.shape[1]
     centred = outcomes - outcomes.mean(axis=(0, 1))
     squares = np.square(centred).sum(axis=(1, 2))
     products = (np.square(centred.sum(axis=1)).sum(axis=1) - squares) / (replays - 1)
     found = Sample(products, squares).figure()
-    return {key: None if value is None else min(max(value, 0.0), 1.0) for key, value in found.items()}
+    lift = max(-(found["value"] or 0.0), 0.0)
+    return {key: None if end is None else min(max(end + lift, 0.0), 1.0) for key, end in found.items()}
 
 
 def describe_luck(luck: Document, deals: int) -> Statement:
@@ -46,7 +47,7 @@ def stronger_agents(lab: Lab) -> list[Entrant]:
     try:
         champion = enter("champion")
         Table(lab.arm("", lab.game, [champion], 1)).seat_players()
-    except (BadInputError, ModuleNotFoundError):
+    except BadInputError:
         return [enter("mcts")]
     return [enter("mcts"), champion]
 

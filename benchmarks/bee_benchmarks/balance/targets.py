@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bee_benchmarks.balance.arms import Games
 from bee_benchmarks.balance.figures import MIN_DEALS, UNPROVEN, Document
 from bee_benchmarks.balance.metrics import Metric, find_metric, seat_metrics
-from bee_benchmarks.balance.wording import number
+from bee_benchmarks.balance.wording import exact
 from bee_envs.engine import BadInputError, Game, require
 from bee_envs.engine.components import fold_key
 from bee_envs.engine.errors import brief
@@ -31,7 +31,7 @@ class Target:
         return max(self.low - value, value - self.high, 0.0)
 
     def describe(self) -> str:
-        low, high = (number(end, self.metric.is_share, digits=2) for end in (self.low, self.high))
+        low, high = (exact(end, self.metric.is_share) for end in (self.low, self.high))
         if math.isinf(self.low):
             return f"at most {high}"
         return f"at least {low}" if math.isinf(self.high) else f"{low} to {high}"

@@ -18,6 +18,7 @@ from bee_envs.engine import BadInputError, Game, require
 from bee_envs.engine.errors import import_extra
 from bee_envs.engine.files import write_text
 from bee_envs.engine.seeds import check_integer
+from bee_envs.engine.validation import plain
 
 #: A choice of values, as a place in each knob's list.
 Choice = tuple[int, ...]
@@ -81,13 +82,12 @@ class Search:
         pairs = [(knob.read(self.lab.game), value) for knob, value in self.values(choice).items()]
         return sum(abs(a - b) if _are_numbers([a, b]) else a != b for a, b in pairs)
 
-    def explore(self, trials: int) -> None:
+    def explore(self, study: Any, trials: int) -> None:
         """Try every choice if there are trials enough, and otherwise those that Optuna asks for."""
         sizes = [len(values) for values in self.space.values()]
         if math.prod(sizes) <= trials:
             self.try_out(itertools.product(*map(range, sizes)))
             return
-        study = _new_study(self.lab.seed, trials)
         while len(study.trials) < trials:
             asked = [study.ask() for _ in range(min(GENERATION, trials - len(study.trials)))]
             choices = [tuple(_suggest(trial, *entry) for entry in self.space.items()) for trial in asked]
@@ -138,7 +138,7 @@ def _read_space(game: Game, vary: Mapping[str, str | Sequence[Any]]) -> dict[Kno
     space: dict[Knob, Sequence[Any]] = {}
     for key, given in vary.items():
         knob = find_knob(game, key)
-        values = read_values(given) if isinstance(given, str) else list(given)
+        values = read_values(given) if isinstance(given, str) else plain(list(given))
         require(values and knob not in space, f"give {knob.name} once, with at least one value")
         space[knob] = sorted(set(values)) if _are_numbers(values) else values
     require(space, "name a value to vary, as in: --vary head_start.1=0..6")
@@ -188,10 +188,11 @@ def run_tune(
     shares = 1 + count + FINALISTS * FINAL_SCALE + 2 * CONFIRMATION_SCALE
     size = lab.main_size(SECONDS / shares)
     question = {knob.name: values for knob, values in space.items()}
+    study = _new_study(lab.seed, trials)
     with lab.open(vary=question, targets=list(targets), trials=trials):
         lab.expected_seconds = shares * lab.arm("", lab.game, [lab.entrant], size).seconds
         search = Search(lab, space, goals, size)
-        search.explore(trials)
+        search.explore(study, trials)
         best = search.values(search.choose())
         tuned = turn(lab.game, best)
         changes = differences(lab.game, tuned)

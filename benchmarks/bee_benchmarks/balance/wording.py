@@ -38,7 +38,12 @@ def value_of(figure: Document) -> float | None:
     return figure["win_rate"] if "win_rate" in figure else figure["value"]
 
 
-def number(value: float | None, is_share: bool = False, signed: bool = False, digits: int = 1) -> str:
+def exact(value: float, is_share: bool) -> str:
+    """A value that was given, and not measured."""
+    return f"{100 * value:.4g}%" if is_share else f"{value:g}"
+
+
+def _number(value: float | None, is_share: bool, signed: bool, digits: int) -> str:
     if value is None:
         return "unknown"
     rounded = round(value * (100 if is_share else 1), digits) + 0.0  # the sum drops the sign of a zero
@@ -52,13 +57,15 @@ def _digits(figure: Document, is_share: bool) -> int:
 
 
 def point(figure: Document, is_share: bool = False, signed: bool = False) -> str:
-    return number(value_of(figure), is_share, signed, _digits(figure, is_share))
+    return _number(value_of(figure), is_share, signed, _digits(figure, is_share))
 
 
 def interval(figure: Document, is_share: bool = False, signed: bool = False) -> str:
     if figure["ci_low"] is None:
         return "no interval"
-    ends = (number(figure[end], is_share, signed, _digits(figure, is_share)) for end in ("ci_low", "ci_high"))
+    ends = (
+        _number(figure[end], is_share, signed, _digits(figure, is_share)) for end in ("ci_low", "ci_high")
+    )
     return " to ".join(ends)
 
 
