@@ -13,20 +13,22 @@ from bee_agents.valuation import layer_shapes, new_valuer
 from bee_agents.weights import check_shapes, read_weights, shipped_weights
 from bee_envs.engine import Array, Game, State, require
 
-#: The default budget as a share of that of `mcts`, whose simulations are cheaper and come at every step.
-SHARE_OF_SIMULATIONS = 0.2
-REPLIES = 6
+#: Narrow simulations are cheap, so that there can be many.
+ROLLOUT_BEAM = REPLIES = 4
+#: A game whose placement search takes longer a turn than this gets half the beam, to leave time to simulate.
+SLOW_MS = 5
 
 
 def default_settings(game: Game) -> dict[str, Any]:
     hints = game.spec.search
     return {
-        "simulations": round(SHARE_OF_SIMULATIONS * min(hints.simulations, 2000)),
-        "beam": hints.beam // (4 if hints.greedy_ms > 5 else 1),
-        "candidates": hints.candidates,
-        "rollout_beam": hints.rollout_beam,
+        "simulations": hints.champion_simulations,
+        "beam": min(-(-hints.beam // (2 if hints.greedy_ms > SLOW_MS else 1)), MAX_BEAM),
+        "candidates": hints.champion_candidates,
+        "rollout_beam": min(hints.rollout_beam, ROLLOUT_BEAM),
         "replies": REPLIES,
-        "rounds": 1,
+        "rounds": hints.champion_rounds,
+        "trust": hints.champion_trust,
     }
 
 
@@ -47,6 +49,7 @@ class ChampionAgent(SeededAgent):
         rollout_beam: int | None = None,
         replies: int | None = None,
         rounds: float | None = None,
+        trust: float | None = None,
         seed: int | None = None,
     ) -> None:
         super().__init__(seed)
@@ -55,6 +58,7 @@ class ChampionAgent(SeededAgent):
             **check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam),
             **check_counts(MAX_CANDIDATES, candidates=candidates, replies=replies),
             **check_positive(10_000, rounds=rounds),
+            **check_positive(1, trust=trust),
         }
         self._weights = None if path is None else read_weights(path, "champion")
 
@@ -74,9 +78,9 @@ class ChampionAgent(SeededAgent):
         check_shapes(weights.path, weights.tensors, layer_shapes(game, *widths))
         require(weights.tensors["scale"][0] > 0, f"{weights.path}: 'scale' must be above 0")
         settings = default_settings(game) | self._breadth
-        simulations = settings.pop("simulations")
+        simulations, trust = settings.pop("simulations"), settings.pop("trust")
         self._plans.clear()
-        search = RolloutSearch(game, new_valuer(game, weights.tensors), Breadth(**settings))
+        search = RolloutSearch(game, new_valuer(game, weights.tensors, trust), Breadth(**settings))
         return search, simulations if self.simulations is None and self.ms is None else self.simulations
 
     def _search(self, state: State, slot: Any, thorough: bool) -> tuple[Array, Array]:

@@ -44,7 +44,7 @@ class Breadth(NamedTuple):
     candidates: int  # of those, that are simulated
     rollout_beam: int
     replies: int  # that the network compares at each turn of a simulation
-    rounds: float
+    rounds: float  # at most: simulations begin with one round, and gain one with each halving
 
 
 class Trial(Record):
@@ -135,7 +135,6 @@ class RolloutSearch:
         """
         trial, search = self._trials[0], self._game.compile(_search)
         trial["seed"] = seed
-        trial["last_turn"] = roots["turn"][0] + round(self._breadth.rounds * self._game.num_players)
         search(roots, *self._space, np.zeros(0, np.int64), 0)
         leads = trial["lines"]["value"][: trial["found"]]
         places = np.argsort(-leads, kind="stable")[: self._breadth.candidates]
@@ -144,6 +143,9 @@ class RolloutSearch:
         priors = leads[places] / (np.abs(leads[places]) + self._scale)
 
         def simulate(alive: Array, laps: int) -> Array:
+            halvings = (len(places) - 1).bit_length() - (len(alive) - 1).bit_length()
+            rounds = min(1 + halvings, self._breadth.rounds)
+            trial["last_turn"] = roots["turn"][0] + round(rounds * self._game.num_players)
             search(roots, *self._space, places[alive], laps)
             return (trial["totals"][places] + PRIOR_VISITS * priors) / (
                 trial["visits"][places] + PRIOR_VISITS

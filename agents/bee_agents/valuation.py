@@ -3,9 +3,10 @@
 Its inputs are the player's observation and `EXTRAS` more. `hidden.0` and `hidden.1` are each followed by a
 ReLU. `value` gives two numbers, which correct the game's estimate:
 
-    lead = estimate * (1 + trust) + scale * offset
+    lead = estimate + trust * (estimate * slope + scale * offset)
 
 So a network of zeros plays as `greedy` does, and training only has to learn what the estimate misses.
+`trust` is 1 in training. Less can play better, since a search picks out the network's errors.
 """
 
 from typing import NamedTuple
@@ -57,7 +58,7 @@ def layer_shapes(game: Game, width: int, second: int) -> dict[str, tuple[int, ..
     return shapes | {f"{layer}.bias": size[:1] for layer, size in sizes.items()} | {"scale": (1,)}
 
 
-def new_valuer(game: Game, tensors: Tensors) -> Valuer:
+def new_valuer(game: Game, tensors: Tensors, trust: float = 1.0) -> Valuer:
     """`tensors` are float32, with the shapes of `layer_shapes`."""
     words = np.zeros((2, (game.observation_size + EXTRAS + 1) // 2), np.int64)
     inputs = words.view(np.float32)
@@ -67,7 +68,7 @@ def new_valuer(game: Game, tensors: Tensors) -> Valuer:
         tensors["hidden.0.bias"].copy(),
         tensors["hidden.1.weight"].T.copy(),
         tensors["hidden.1.bias"].copy(),
-        np.column_stack([tensors["value.weight"], tensors["value.bias"]]),
+        np.column_stack([tensors["value.weight"], tensors["value.bias"]]) * np.float32(trust),
         inputs,
         words,
         np.frombuffer(inputs[0, : game.observation_size], game.observation_dtype),

@@ -67,8 +67,8 @@ class ValueNetwork(nn.Module):
 
     def forward(self, inputs: torch.Tensor, estimates: torch.Tensor) -> torch.Tensor:
         hidden = nn.functional.linear(inputs, self.first.weight, self._first_bias()).relu()
-        trust, offset = self.value(self.second(hidden).relu()).unbind(-1)
-        return estimates * (1 + trust) + self.scale * offset
+        slope, offset = self.value(self.second(hidden).relu()).unbind(-1)
+        return estimates * (1 + slope) + self.scale * offset
 
     def export(self) -> Tensors:
         tensors = {"hidden.0.weight": self.first.weight, "hidden.0.bias": self._first_bias()}
@@ -81,7 +81,7 @@ class ValueLearner:
     agent = "champion"
     settings_type = ValueSettings
     #: The learning curve shows the network alone, since a search would take the training's time.
-    quick_settings = "simulations=0"
+    quick_settings = "simulations=0,trust=1"
 
     def __init__(self, game: Game, settings: ValueSettings, seed: int, resources: Resources) -> None:
         self._settings, self._device, self._seed = settings, resources.device, seed

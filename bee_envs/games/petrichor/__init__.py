@@ -46,7 +46,15 @@ SPEC = GameSpec(
     resample=hidden.resample,
     estimate=heuristic.estimate,
     search=SearchHints(
-        beam=32, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=10, simulations=260, greedy_ms=2.5
+        beam=32,
+        rollout_beam=2,
+        candidates=8,
+        rounds=1.5,
+        lead_scale=10,
+        simulations=260,
+        greedy_ms=2.5,
+        champion_simulations=200,
+        champion_trust=0.9,
     ),
     position=schema.PetrichorPosition,
     to_dict=position.to_dict,

@@ -42,7 +42,16 @@ SPEC = GameSpec(
     resample=rules.resample,
     estimate=heuristic.estimate,
     search=SearchHints(
-        beam=256, rollout_beam=1, candidates=6, rounds=1, lead_scale=15, simulations=80, greedy_ms=11
+        beam=256,
+        rollout_beam=1,
+        candidates=6,
+        rounds=1,
+        lead_scale=15,
+        simulations=80,
+        greedy_ms=11,
+        champion_simulations=48,
+        champion_candidates=6,
+        champion_trust=0.35,
     ),
     position=invariants.PlanetBeePosition,
     to_dict=position.to_dict,

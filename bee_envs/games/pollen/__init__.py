@@ -41,7 +41,15 @@ SPEC = GameSpec(
     resample=worlds.resample,
     estimate=heuristic.estimate,
     search=SearchHints(
-        beam=128, rollout_beam=2, candidates=8, rounds=1.5, lead_scale=2, simulations=1000, greedy_ms=0.13
+        beam=128,
+        rollout_beam=2,
+        candidates=8,
+        rounds=1.5,
+        lead_scale=2,
+        simulations=1000,
+        greedy_ms=0.13,
+        champion_simulations=160,
+        champion_trust=0.8,
     ),
     position=position.PollenPosition,
     to_dict=position.to_dict,

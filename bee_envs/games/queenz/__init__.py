@@ -31,7 +31,14 @@ SPEC = GameSpec(
     resample=rules.resample,
     estimate=heuristic.estimate,
     search=SearchHints(
-        beam=128, rollout_beam=12, candidates=8, rounds=1.5, lead_scale=8, simulations=450, greedy_ms=1.2
+        beam=128,
+        rollout_beam=12,
+        candidates=8,
+        rounds=1.5,
+        lead_scale=8,
+        simulations=450,
+        greedy_ms=1.2,
+        champion_simulations=150,
     ),
     position=position.QueenzPosition,
     to_dict=position.to_dict,
