@@ -32,7 +32,7 @@ lint: $(VENV)/.with-dev
 	$(BIN)/lint-imports
 
 bench: $(VENV)/.with-train $(VENV)/.with-peers
-	$(BIN)/bee bench --peers --full --rounds 9 --write docs/speed.md
+	$(BIN)/bee bench --peers --full --rounds 7 --write docs/speed.md
 
 leaderboard: $(VENV)/.with-train
 	$(BIN)/python -m bee_training.leaderboard docs/leaderboard.md runs/leaderboard

@@ -29,11 +29,15 @@ def test_it_trains_resumes_and_records_its_commands(capsys):
         "black_orchids=true",
     ]
     assert main(["train", "queenz", *first]) == 0
-    assert "my run has trained on 2,048 steps" in capsys.readouterr().out
+    assert "my run has trained on 16,384 steps" in capsys.readouterr().out
     assert main(["train", "queenz", "--out", "my run", "--steps", "1", "--resume", "--json"]) == 0
     printed = json.loads(capsys.readouterr().out)
     assert printed == {"out": "my run", **json.loads(Path("my run/run.json").read_text())}
-    assert printed["progress"]["steps"] == 4096 and printed["game"]["options"]["black_orchids"]
+    assert (
+        printed["progress"]["steps"] == 32_768
+        and printed["players"] == [3]
+        and printed["game"]["options"]["black_orchids"]
+    )
     assert printed["commands"] == [
         "bee train queenz --out 'my run' --steps 1 --seed 0 --players 3 --set black_orchids=true",
         "bee train queenz --out 'my run' --steps 1 --resume --json",
@@ -43,11 +47,14 @@ def test_it_trains_resumes_and_records_its_commands(capsys):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("queenz --algo value", "choose from: ppo"),
+        ("queenz --algo dqn", "choose from: ppo, value"),
+        ("queenz --with width", "write --with as"),
+        ("queenz --with minutes=1", "no setting of an algorithm"),
+        ("queenz --algo value --opponent random", "opponent"),
         ("queenz --minutes 1 --steps 1", "not both"),
         ("queenz --minutes nan", "minutes must be"),
         ("queenz --players 9", "players in queenz"),
-        ("queenz --opponent ppo", "name the folder"),
+        ("connect_four --opponent champion", "no champion weights are shipped"),
         ("queenz --resume", "no run to resume"),
         ("chess", "unknown game"),
     ],

@@ -18,7 +18,7 @@ from bee_training.runs import CHECKPOINT_FILE
 from bee_training.trainer import train
 
 ROLLOUT = 64
-SMALL = {"n_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8}
+SMALL = {"n_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8, "curve_games": 0}
 
 
 def start(out, game="queenz", **arguments):
@@ -42,10 +42,10 @@ def learners(monkeypatch):
     """For each learner, what it had at its first update: its state and its deals."""
     seen, update = {}, ppo.PpoLearner.update
 
-    def spy(learner, stopped):
-        deals = set(learner.model.env.unwrapped._games.batch.seeds.tolist())
+    def spy(learner, *arguments):
+        deals = {seed for table in learner.env.tables for seed in table.batch.seeds.tolist()}
         seen.setdefault(learner, (learner.state(), deals))
-        return update(learner, stopped)
+        return update(learner, *arguments)
 
     monkeypatch.setattr(ppo.PpoLearner, "update", spy)
     return seen.values()
@@ -79,7 +79,7 @@ def test_resuming_keeps_the_network_and_the_optimiser_and_deals_afresh(tmp_path,
     run = train("queenz", tmp_path, steps=ROLLOUT, resume=True)
     (_, first_deals), (restored, later_deals) = learners
     assert same_tensors(saved, restored) and not first_deals & later_deals
-    assert saved["adam.action_net.bias.step"] == 4 and state_in(tmp_path)["adam.action_net.bias.step"] == 6
+    assert saved["optimiser.steps"] == 4 and state_in(tmp_path)["optimiser.steps"] == 6
     assert (run.progress.steps, run.settings["seed"], run.game["options"]["players"]) == (3 * ROLLOUT, 5, 3)
     assert len(run.commands) == 2
 
@@ -133,10 +133,11 @@ def test_a_run_can_be_the_opponent(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"algo": "dqn"}, "unknown algo 'dqn'; choose from: ppo"),
+        ({"algo": "dqn"}, "unknown algo 'dqn'; choose from: ppo, value"),
         ({"minutes": 1}, "not both"),
         ({"steps": 0}, "steps must be"),
         *(({"steps": None, "minutes": bad}, "minutes must be") for bad in (0, np.nan, np.inf, "1")),
+        ({"workers": 0}, "workers must be"),
         ({"seed": -1}, "seed"),
         ({"opponent": "nobody"}, "unknown agent"),
         ({"device": "abacus"}, "cannot use the device"),
@@ -154,7 +155,8 @@ def test_bad_arguments_create_nothing(tmp_path, arguments, message):
 
 def test_a_missing_extra_is_named_and_creates_nothing(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
-    monkeypatch.delitem(sys.modules, "bee_training.ppo")
+    for module in ("ppo", "guided"):
+        monkeypatch.delitem(sys.modules, f"bee_training.{module}")
     with pytest.raises(MissingExtraError, match="'train' extra"):
         start(tmp_path / "run")
     assert not list(tmp_path.iterdir())
@@ -171,7 +173,7 @@ def test_refusals_change_nothing(tmp_path):
         ("queenz", run / "run.json", {}, "is not a folder"),
         ("queenz", run, {"resume": True}, "has finished"),
         ("queenz", run, more | {"seed": 1}, "its seed is 0, not 1"),
-        ("queenz", run, more | {"opponent": "greedy"}, "its opponent is 'random'"),
+        ("queenz", run, more | {"opponent": "greedy"}, "its opponent is None"),
         ("pollen", run, more, "its game is 'queenz'"),
         (bee_envs.load("queenz", players=3), run, more, "its players is 2, not 3"),
         (bee_envs.load("queenz", components={"refresh_points": 3}), run, more, "its refresh_points is"),
