@@ -2,8 +2,11 @@
 
 from concurrent.futures import ProcessPoolExecutor
 
+from numba import config
+
 import bee_agents
 import bee_envs
+from bee_agents.weights import shipped_file
 
 
 def compile_game(name):
@@ -12,7 +15,8 @@ def compile_game(name):
     state.observe()
     game.playouts(1, seed=0)
     batch.step(bee_agents.make("random", 0).act_batch(batch))
-    for agent in ("greedy:beam=1", "mcts:simulations=1,beam=1"):
+    learners = [agent for agent in ("ppo", "champion") if shipped_file(agent, name).exists()]
+    for agent in ("greedy:beam=1", "mcts:simulations=1,beam=1", *([] if config.BOUNDSCHECK else learners)):
         state.apply(bee_agents.make(agent, 0).act(state))
 
 

@@ -12,33 +12,43 @@ import sys
 from pathlib import Path
 
 import bee_envs
+from bee_agents.champion import default_settings
+from bee_agents.weights import shipped_file
 from bee_benchmarks.arena.entrants import enter
-from bee_benchmarks.arena.suite import SUITE_FILE, plan_matches, read_suite
+from bee_benchmarks.arena.suite import SUITE_FILE, digest_of_weights, plan_matches, read_suite
 from bee_benchmarks.arena.table import Table
 from bee_envs.engine.files import write_json, write_text
 
 MOVES_FILE = Path(__file__).with_name("suite_moves.json")
 
 
+def spell(settings):
+    return ",".join(f"{key}={value}" for key, value in settings.items())
+
+
 def pin_ladder(game):
     """Each opponent with every setting spelt out. A new rung goes last, so the others keep their deals."""
-    hints = dataclasses.asdict(game.spec.search)
+    names = "beam", "rollout_beam", "candidates", "rounds", "lead_scale", "simulations"
+    hints = {name: getattr(game.spec.search, name) for name in names}
     return {
         "random": "random",
         "greedy": f"greedy:beam={hints['beam']}",
-        "mcts": "mcts:estimate=true," + ",".join(f"{key}={value}" for key, value in hints.items()),
+        "mcts": f"mcts:estimate=true,{spell(hints)}",
+        "ppo": "ppo:sample=false",
+        "champion": f"champion:{spell(default_settings(game))}",
     }
 
 
 def pin_suite(version):
-    """The text of suite.toml, with its version and its ladders replaced."""
+    """The text of suite.toml, with its version, its ladders and its weights replaced."""
     heading = SUITE_FILE.read_text().partition("\n[ladders.")[0]
     text = heading.replace(f"\nversion = {read_suite()['version']}\n", f"\nversion = {version}\n")
-    for name in read_suite()["ladders"]:
-        game = bee_envs.load(name)
+    games = [bee_envs.load(name) for name in read_suite()["ladders"]]
+    for game in games:
         text += f"\n[ladders.{game.id}]\n"
         text += "".join(f'{label} = "{opponent}"\n' for label, opponent in pin_ladder(game).items())
-    return text
+    files = [shipped_file(agent, game.name).name for game in games for agent in ("ppo", "champion")]
+    return text + "\n[weights]\n" + "".join(f'"{file}" = "{digest_of_weights(file)}"\n' for file in files)
 
 
 def record_game(name):

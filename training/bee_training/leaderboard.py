@@ -12,7 +12,6 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 import bee_envs
-from bee_agents.champion import default_settings
 from bee_agents.weights import read_tensors, shipped_file
 from bee_benchmarks.arena import Result, Standing, run_arena
 from bee_benchmarks.pages import markdown_table, split_page, write_figures
@@ -22,7 +21,7 @@ from bee_envs.engine.errors import import_extra
 from bee_envs.engine.files import read_json, write_json
 from bee_training import curve
 
-#: No learning curve, and no tuning of ours, used this seed.
+#: Tune nothing on these deals.
 SEED = 2026
 TURN_MS = 10
 LEARNERS = ("champion", "ppo")
@@ -52,8 +51,14 @@ def pace(game: Game, agent: str, games: int = 4) -> tuple[float, float]:
 
 
 def timed_agent(game: Game, agent: str) -> tuple[str, float]:
-    """The agent with the `ms` for each decision that comes to `TURN_MS` a turn, and its turns in a game."""
-    ms, name = TURN_MS / 2, f"{agent}:beam={default_settings(game)['beam']},ms="
+    """The agent with the `ms` for each decision that comes to `TURN_MS` a turn, and its turns in a game.
+
+    Its beam is halved while its least search would leave it too little of that time.
+    """
+    beam = game.spec.search.beam
+    while beam > 1 and pace(game, f"{agent}:beam={beam},simulations=1", 2)[0] > 0.8 * TURN_MS:
+        beam //= 2
+    ms, name = TURN_MS / 2, f"{agent}:beam={beam},ms="
     for games in (2, 4, 6):
         taken, turns = pace(game, f"{name}{ms:.3g}", games)
         ms *= TURN_MS / taken

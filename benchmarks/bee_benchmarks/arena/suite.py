@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import hashlib
 import math
 import statistics
 import tomllib
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import bee_envs
+from bee_agents.weights import SHIPPED
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.folder import FolderName, claim_folder
 from bee_benchmarks.arena.plan import Plan
@@ -17,7 +19,7 @@ from bee_benchmarks.arena.result import RESULT_VERSION, Result
 from bee_benchmarks.arena.run import Progress, count_replays, run_plan
 from bee_benchmarks.arena.table import Table
 from bee_benchmarks.workers import check_workers
-from bee_envs.engine import Purpose, derive_seed, unknown
+from bee_envs.engine import Purpose, derive_seed, require, unknown
 from bee_envs.engine.agents import AgentLike
 from bee_envs.engine.files import write_json
 from bee_envs.engine.registry import find_spec
@@ -48,11 +50,19 @@ def read_suite() -> dict[str, Any]:
     return tomllib.loads(SUITE_FILE.read_text(encoding="utf-8"))
 
 
+def digest_of_weights(file: str) -> str:
+    return hashlib.sha256((SHIPPED / file).read_bytes()).hexdigest()
+
+
 def plan_matches(suite: dict[str, Any], entrant: Entrant, only: str | None = None) -> list[Plan]:
     """Each match has deals of its own, so that their results are independent."""
     names = [find_spec(name).name for name in suite["ladders"]]
     if only is not None and find_spec(only).name not in names:
         raise unknown("game of the suite", only, names)
+    for file, digest in suite["weights"].items():
+        require(
+            digest_of_weights(file) == digest, f"{file} is not the file that suite {suite['version']} pins"
+        )
     plans = []
     for number, (name, ladder) in enumerate(suite["ladders"].items()):
         if only is None or find_spec(only).name == names[number]:

@@ -1,0 +1,120 @@
+"""`champion`, and the weights that are shipped for it and for `ppo`."""
+
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import safetensors
+
+import bee_agents
+import bee_envs
+from bee_agents.rollouts import RolloutSearch
+from bee_agents.weights import read_tensors, shipped_file, write_tensors
+from bee_envs import BadInputError
+from bee_envs.engine import fair_view
+
+GAMES = ["queenz", "radioactive_bees", "planet_bee", "pollen", "petrichor"]
+QUICK = "champion:simulations=4,beam=4"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("agent", ["ppo", QUICK])
+@pytest.mark.parametrize("name", GAMES)
+def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
+    path = shipped_file(agent.partition(":")[0], name)
+    with safetensors.safe_open(path, "numpy") as file:
+        names, metadata = file.keys(), file.metadata()
+        assert {file.get_slice(key).get_dtype() for key in names} == {"F16"}
+    assert path.stat().st_size <= 3_000_000 and metadata["command"].startswith(f"bee train {name} ")
+    assert json.loads(metadata["training"])["progress"]["seconds"] <= 20 * 60
+    for players in bee_envs.load(name).spec.players:
+        batch, player = bee_envs.load(name, players=players).batch(1, 0, False), bee_agents.make(agent, 0)
+        while not batch.done[0]:
+            batch.step(player.act_batch(batch))
+
+
+@pytest.mark.parametrize("name", ["pollen", "petrichor", "queenz"])
+def test_it_plays_alike_whatever_is_hidden(name):
+    state = bee_envs.load(name).new_state(3)
+    seeing, blind = (bee_agents.make(QUICK, 5) for _ in range(2))
+    for step in range(40):
+        action = seeing.act(state)
+        assert blind.act(fair_view(state, step)) == action
+        state.apply(action)
+
+
+def test_a_slot_plays_alike_in_any_batch():
+    game, played = bee_envs.load("pollen"), []
+    for seeds in ([7], [1, 2, 7]):
+        batch, agent = game.batch(len(seeds), seeds), bee_agents.make(QUICK, 0)
+        for _ in range(30):
+            batch.step(agent.act_batch(batch))
+        played.append(batch.state(len(seeds) - 1).to_dict())
+    assert played[0] == played[1]
+
+
+def test_it_follows_its_plan_and_drops_one_that_was_overruled(monkeypatch):
+    searches, run = [], RolloutSearch.run
+    monkeypatch.setattr(
+        RolloutSearch, "run", lambda *arguments: searches.append(run(*arguments)) or searches[-1]
+    )
+    state, agent = bee_envs.load("radioactive_bees").new_state(0), bee_agents.make(QUICK, 0)
+    start, steps = state.copy(), []
+    while state.turn == start.turn:
+        steps.append(agent.act(state))
+        state.apply(steps[-1])
+    assert len(searches) == 1 and len(steps) > 1
+    first = agent.act(start)
+    start.apply(next(action for action in start.legal_actions() if action != first))
+    assert agent.act(start) in start.legal_actions() and len(searches) == 3
+
+
+def test_its_analysis_is_of_legal_actions():
+    state = bee_envs.load("pollen").new_state(0)
+    actions, values = zip(*bee_agents.make("champion", 0).analyse(state), strict=True)
+    assert len(set(actions)) == len(actions) > 1 and set(actions) <= set(state.legal_actions())
+    assert all(-1 < value < 1 for value in values)
+
+
+def test_other_components_get_a_warning():
+    game = bee_envs.load("queenz", components={"refresh_points": 3})
+    with pytest.warns(UserWarning, match="other components"):
+        bee_agents.make(QUICK).reset(game, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda tensors, metadata: metadata.update(game_version="1"), "trained for 'pollen-v1'"),
+        (lambda tensors, metadata: tensors.pop("hidden.1.bias"), "shape"),
+        (lambda tensors, metadata: tensors.update(scale=np.zeros(1, np.float32)), "above 0"),
+    ],
+)
+def test_wrong_weights_are_refused(tmp_path, change, message):
+    tensors, metadata = read_tensors(shipped_file("champion", "pollen"))
+    change(tensors, metadata)
+    write_tensors(tmp_path / "w.safetensors", tensors, metadata)
+    with pytest.raises(BadInputError, match=message):
+        bee_agents.make(f"champion:path={tmp_path / 'w.safetensors'}").reset(bee_envs.load("pollen"), 0, 0)
+
+
+def test_a_game_without_weights_is_told_how_to_get_them():
+    with pytest.raises(BadInputError, match="bee train connect_four --algo value"):
+        bee_agents.make("champion").act(bee_envs.load("connect_four").new_state(0))
+
+
+@pytest.mark.parametrize("setting", ["simulations=-1", "ms=0", "beam=0", "replies=33", "rounds=no"])
+def test_bad_settings_are_named(setting):
+    with pytest.raises(BadInputError, match=setting.partition("=")[0]):
+        bee_agents.make(f"champion:{setting}")
+
+
+def test_both_learners_play_without_torch():
+    code = (
+        "import sys; sys.modules['torch'] = None; import bee_agents, bee_envs\n"
+        "state = bee_envs.load('pollen').new_state(0)\n"
+        "for name in ('ppo', 'champion'): state.apply(bee_agents.make(name).act(state))"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
