@@ -187,7 +187,7 @@ def test_damaged_and_foreign_files_are_refused(run):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"players": 3}, "with players=2, so"),
+        ({"players": 3}, r"with players=\[2\], so"),
         ({"black_orchids": True}, "with black_orchids=False, so"),
         ({"components": {"refresh_points": 3}}, "with other components, so"),
     ],
