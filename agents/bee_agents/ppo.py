@@ -220,9 +220,22 @@ class NetworkAgent(SeededAgent):
         )
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
-        network, workspace = self._network_for(game), self._workspace_for(game)
+        network, (space, views, choices, worlds) = self._network_for(game), self._workspace_for(game)
         choose = game.compile(_choose_each)
-        choose(states, game.rules, slots, self._seed, where, network, *workspace, self.sample, actions)
+        choose(
+            states,
+            game.rules,
+            slots,
+            self._seed,
+            where,
+            network,
+            space,
+            views,
+            choices,
+            worlds,
+            self.sample,
+            actions,
+        )
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """Every legal action with the probability that the policy gives it, likeliest first."""

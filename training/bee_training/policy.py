@@ -70,7 +70,7 @@ class Policy(MaskableActorCriticPolicy):
             net_arch=[],
             features_extractor_class=Trunk,
             features_extractor_kwargs={"inputs": inputs, "width": width, "depth": depth},
-            optimizer_class=lambda parameters, lr: None,  # `GuidedPPO` has its own
+            optimizer_class=cast(Any, lambda parameters, lr: None),  # `GuidedPPO` has its own
         )
         self.layers = cast(
             list[nn.Linear], [*self.features_extractor.layers, self.action_net, self.value_net]

@@ -47,7 +47,7 @@ class _Layer:
         self.sizes.lerp_((change * momentum).sum(0).abs(), share)
         change *= -rate * (self.sizes + DAMPING * self.sizes.mean() + 1e-20).rsqrt()
         weight.T.index_add_(0, self._live[:-1], change[:-1])
-        bias += change[-1]
+        bias.add_(change[-1])
 
 
 class Whitening:
