@@ -91,12 +91,15 @@ class Leaderboard:
 
     def two_player_rows(self, game: Game) -> Iterator[list[str]]:
         timed, turns = self._timed_match(game)
+        times = [
+            f"{(agent.ms_per_move or 0) * agent.moves / timed.games / turns:.1f}" for agent in timed.agents
+        ]
         for result in [timed, *(self._match(game, list(pair), self._sizes.pair) for pair in PAIRS)]:
             own, other = result.agents
             names = (f"`{agent.name.partition(':')[0]}`" for agent in result.agents)
-            times = (f"{(a.ms_per_move or 0) * a.moves / result.games / turns:.2g}" for a in result.agents)
             scores = f"{own.mean_score:.1f} to {other.mean_score:.1f}"
-            yield [game.spec.title, *names, f"{result.games:,}", _rate(own), scores, " and ".join(times)]
+            spent = " and ".join(times) if result is timed else ""
+            yield [game.spec.title, *names, f"{result.games:,}", _rate(own), scores, spent]
 
     def table_row(self, game: Game) -> list[str]:
         results = [self._match(game, [agent, "greedy"], self._sizes.table) for agent in LEARNERS]
