@@ -146,6 +146,8 @@ class Linker:
         ):
             if "hook_name" in vars(value):
                 value = self._hooks.get(vars(value)["hook_name"], value)
+            if vars(value).get("numba_options") is _OPTIONS["kernel"]:
+                raise TypeError(f"{value.__name__} is a kernel, so only Python can call it; mark it with jit")
             return self._copy(value)
         if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _VERSIONED:
             others = [name for name in names if name != value.__name__.rpartition(".")[2]]

@@ -4,13 +4,15 @@ They reach below Numba's public interface, so they apply only to the releases th
 """
 
 import contextlib
+import functools
 import importlib
 from types import SimpleNamespace
 from typing import Any
 
+import llvmlite.binding
 import numba
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, CompileResult
 from numba.core.runtime import rtsys
 
 TESTED_RELEASES = {(0, 68)}
@@ -65,18 +67,40 @@ def compile_as_kernel(function: Any, options: dict[str, Any]) -> Any:
         with cache._guard_against_spurious_io_errors():
             return cache._load_overload(signature, context)
 
-    cache.load_overload = load_overload
+    def rebuild(context: Any, payload: Any) -> Any:
+        """Numba would read through the kernel's bitcode, which only a jitted caller needs, for its names."""
+        (name, kind, (machine_code, _)), descriptor, *rest = payload
+        context.codegen()._engine._defined_symbols.add(descriptor.llvm_cpython_wrapper_name)
+        nothing = llvmlite.binding.parse_assembly("").as_bitcode()
+        return CompileResult._rebuild(context, (name, kind, (machine_code, nothing)), descriptor, *rest)
+
+    cache.load_overload, cache._impl.rebuild = load_overload, rebuild
     return dispatcher
+
+
+class _Callee:
+    """Stands for a dispatcher until Numba asks for its type, which a kernel from the cache never does."""
+
+    def __init__(self, function: Any, options: dict[str, Any]) -> None:
+        self._function, self._options = function, options
+
+    @functools.cached_property
+    def dispatcher(self) -> Any:
+        dispatcher = numba.njit(pipeline_class=_LinkOnlyCompiler, **self._options)(self._function)
+        # Numba would compile it again for each literal, and each width of integer, that it is given.
+        template_for = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda args, keywords: template_for(
+            tuple(map(_widened, args)), {name: _widened(kind) for name, kind in keywords.items()}
+        )
+        return dispatcher
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self.dispatcher._numba_type_
 
 
 def compile_as_callee(function: Any, options: dict[str, Any]) -> Any:
-    """A dispatcher for a function that only other jitted code calls."""
+    """What jitted code calls in place of `function`. Python cannot call it."""
     if numba.version_info.short not in TESTED_RELEASES or not options.get("no_cpython_wrapper"):
         return numba.njit(**options)(function)
-    dispatcher = numba.njit(pipeline_class=_LinkOnlyCompiler, **options)(function)
-    # Numba would compile it again for each literal, and each width of integer, that it is given.
-    template_for = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda args, keywords: template_for(
-        tuple(map(_widened, args)), {name: _widened(kind) for name, kind in keywords.items()}
-    )
-    return dispatcher
+    return _Callee(function, options)
