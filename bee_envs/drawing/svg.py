@@ -39,6 +39,25 @@ def hex_centre(cell: Sequence[int], radius: float) -> tuple[float, float]:
     return radius * math.sqrt(3) * (cell[0] + cell[1] / 2), radius * 1.5 * cell[1]
 
 
+def fit_hexes(
+    cells: Iterable[Sequence[int]], radius: float, width: float, height: float, most: float
+) -> tuple[float, float, float]:
+    """The origin and the scale, of at most `most`, that centre hexes in a box."""
+    xs, ys = zip(*(hex_centre(cell, radius) for cell in cells), strict=True)
+    scale = min(most, width / (max(xs) - min(xs) + 2 * radius), height / (max(ys) - min(ys) + 2 * radius))
+    return (width - scale * (max(xs) + min(xs))) / 2, (height - scale * (max(ys) + min(ys))) / 2, scale
+
+
+def ellipse(x: float, y: float, across: float, down: float) -> str:
+    """The path round an ellipse with these two radii. Paths can be added together."""
+    return f"M{x - across} {y}a{across} {down} 0 1 0 {2 * across} 0a{across} {down} 0 1 0 {-2 * across} 0z"
+
+
+def discs(radius: float, *centres: tuple[float, float]) -> str:
+    """The path round a circle at each centre."""
+    return "".join(ellipse(x, y, radius, radius) for x, y in centres)
+
+
 class Svg:
     """Draws one `Scene`. Keywords become attributes: `stroke_width=2` is `stroke-width="2"`."""
 

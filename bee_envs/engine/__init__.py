@@ -43,8 +43,8 @@ from bee_envs.engine.native import (
     shift_down,
     shift_up,
 )
+from bee_envs.engine.piles import rest_of_box
 from bee_envs.engine.playouts import Playouts
-from bee_envs.engine.positions import rest_of_box
 from bee_envs.engine.records import (
     Array,
     Bool,

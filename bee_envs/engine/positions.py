@@ -1,9 +1,7 @@
 """The engine's share of a position dict: the keys that every game has."""
 
-import random
-from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from bee_envs.engine.errors import BadInputError, brief, require, unknown
 from bee_envs.engine.header import STREAMS, GameState
@@ -18,8 +16,6 @@ if TYPE_CHECKING:
 
 #: Far above any real game, and far enough below 2**31 that play cannot overflow it.
 MAX_COUNT = 10_000_000
-
-Item = TypeVar("Item", bound=Hashable)
 
 
 def write_position(game: "Game", records: Array, viewer: int | None) -> dict[str, Any]:
@@ -88,22 +84,3 @@ def read_position(game: "Game", data: Mapping[str, Any]) -> Array:
         return narrow(spec.state, state)
     except (ValueError, OverflowError) as error:
         raise BadInputError(f"{source}: {error}") from None
-
-
-def rest_of_box(
-    what: str, box: Iterable[Item], seen: Iterable[Item], pile: Sequence[Item] | None
-) -> list[Item]:
-    """Check that the things `seen` and a hidden `pile` make up the `box`, and return the pile.
-
-    A pile of None stands for whatever is left, in an arbitrary but fixed order.
-    """
-    left = Counter(box)
-    left.subtract([*seen, *(pile or ())])
-    for item, count in left.items():
-        require(count >= 0, f"{what}: {-count} more of {brief(item)} than the box holds")
-        require(count == 0 or pile is None, f"{what}: {count} of {brief(item)} missing")
-    if pile is not None:
-        return list(pile)
-    rest = list(left.elements())
-    random.Random(0).shuffle(rest)
-    return rest

@@ -2,10 +2,10 @@
 
 import operator
 from collections.abc import Iterator, Mapping
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from bee_envs.engine.errors import BadInputError, brief, require, suggest
 
@@ -15,6 +15,10 @@ TOO_DEEP = f"the data is nested more than {MAX_DEPTH} deep"
 _TOO_LARGE = f"the data has more than {MAX_ITEMS:,} items"
 
 M = TypeVar("M", bound=BaseModel)
+
+#: What a component file may give for a score, and for the name of a piece.
+Points = Annotated[int, Field(ge=0, le=1000)]
+Name = Annotated[str, Field(min_length=1, max_length=30)]
 
 
 def plain(data: Any) -> Any:

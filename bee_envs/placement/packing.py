@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from bee_envs.engine import Int8, Record, bit, each_bit, inline, jit
+from bee_envs.engine.piles import as_bits
 from bee_envs.placement.hexboard import Footprint, covered, fill_footprint, fits, neighbours, overlaps
 from bee_envs.placement.shapes import HEX, Cell
 from bee_envs.placement.wide import Cells, count_cells, each_cell, first_cell, no_cells, only
@@ -33,7 +34,7 @@ class Polyhex(Record):
 
 def distinct_rotations(shape: Sequence[Cell], contents: Sequence[object] | None = None) -> int:
     """A bit for each rotation that looks like no lower one, with `contents` (one a cell) on the shape."""
-    return sum(1 << rotation for rotation in HEX.orientations(shape, False, contents))
+    return as_bits(HEX.orientations(shape, False, contents))
 
 
 def fill_polyhex(polyhex: Polyhex, shape: Sequence[Cell]) -> None:

@@ -62,6 +62,11 @@ def to_corner(shape: Sequence[Cell]) -> list[Cell]:
     return [(x - left, y - top) for x, y in shape]
 
 
+def to_anchor(shape: Sequence[Cell]) -> list[Cell]:
+    """The cells, in their order, moved so that the first is (0, 0)."""
+    return [(x - shape[0][0], y - shape[0][1]) for x, y in shape]
+
+
 def reading_order(shape: Iterable[Cell]) -> list[Cell]:
     return sorted(shape, key=lambda cell: (cell[1], cell[0]))
 

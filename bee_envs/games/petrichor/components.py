@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from bee_envs.engine import Config, Schema, require
+from bee_envs.engine.piles import tally
+from bee_envs.engine.validation import Points
 from bee_envs.games.petrichor.actions import (
     CELLS,
     MAX_FACE,
@@ -42,7 +44,6 @@ NEVER = MAX_SEATS * MAX_DROPS + 1
 FIELD_NAMES = ("solo", "two", "three", "four", "five")
 
 Weather = Literal["frost", "sun", "wind", "rain"]
-Points = Annotated[int, Field(ge=0, le=1000)]
 Amount = Annotated[int, Field(ge=0, le=MAX_AMOUNT)]
 Positive = Annotated[int, Field(ge=1, le=MAX_AMOUNT)]
 ByRank = Annotated[list[Points], Field(max_length=MAX_SEATS)]
@@ -251,7 +252,7 @@ def _fill_cards(config: PetrichorConfig, rules: PetrichorRules) -> None:
     rules.first_deal = cards.two_player_first_deal if config.players == 2 else rules.deal
     rules.hand_limit = cards.hand_limit
     if config.players == 1:
-        rules.solo_cards[:] = list(map(solo_cards(config).count, SOLO_CARDS))
+        rules.solo_cards[:] = tally(SOLO_CARDS, solo_cards(config))
     rules.blocked_points, rules.bee_drops = solo.blocked_points, solo.bee_drops
     rules.bee_honey = solo.bee_honey
 

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from bee_envs.engine import count_bits, each_bit, has_bit, require, rest_of_box, unknown
+from bee_envs.engine.piles import spell_out
 from bee_envs.games.petrichor import choices, field
 from bee_envs.games.petrichor.actions import (
     ANT,
@@ -81,7 +82,7 @@ STEPS: dict[str | None, tuple[Sequence[str | None], Sequence[str]]] = {
 
 
 def deck_of(position: PetrichorPosition, config: PetrichorConfig) -> list[str]:
-    box = Counter(dict(zip(WEATHER_NAMES, card_copies(config), strict=True))).elements()
+    box = spell_out(WEATHER_NAMES, card_copies(config))
     seen = [*position.discards, *(card for hand in position.hands for card in hand)]
     return rest_of_box("cards", box, seen, position.deck)
 

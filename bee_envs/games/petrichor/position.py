@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bee_envs.engine import Array, each_bit, has_bit
+from bee_envs.engine import each_bit, has_bit
+from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
 from bee_envs.games.petrichor import field
 from bee_envs.games.petrichor.actions import CELL_NAMES, WEATHER_NAMES
 from bee_envs.games.petrichor.components import PetrichorConfig
@@ -39,18 +40,6 @@ NAMED: dict[str, tuple[str, Sequence[str]]] = {
 }
 
 
-def _spelt_out(counts: Array, names: Sequence[str] = WEATHER_NAMES) -> list[str]:
-    return [name for name, count in zip(names, counts.tolist(), strict=True) for _ in range(count)]
-
-
-def _counted(cards: Sequence[str], names: Sequence[str] = WEATHER_NAMES) -> list[int]:
-    return list(map(cards.count, names))
-
-
-def _shown(cards: list[str], is_visible: bool) -> Sequence[str | None]:
-    return cards if is_visible else [None] * len(cards)
-
-
 def _tile_to_dict(state: PetrichorState, colours: int, cell: int) -> dict[str, Any]:
     tile = state.tiles[cell]
     return {
@@ -69,10 +58,11 @@ def _tile_to_dict(state: PetrichorState, colours: int, cell: int) -> dict[str, A
 def _cards_to_dict(cards: Cards, players: int, viewer: int | None) -> dict[str, Any]:
     return {
         "kept": [
-            _shown(_spelt_out(cards.hands[seat].held), viewer in (None, seat)) for seat in range(players)
+            shown_if(viewer in (None, seat), spell_out(WEATHER_NAMES, cards.hands[seat].held))
+            for seat in range(players)
         ],
-        "spent": [_spelt_out(cards.hands[seat].spent) for seat in range(players)],
-        "discards": _spelt_out(cards.discards),
+        "spent": [spell_out(WEATHER_NAMES, cards.hands[seat].spent) for seat in range(players)],
+        "discards": spell_out(WEATHER_NAMES, cards.discards),
     }
 
 
@@ -80,8 +70,8 @@ def _neutral_to_dict(state: PetrichorState, viewer: int | None) -> dict[str, Any
     deck = [SOLO_CARDS[card] for card in state.solo_deck[: state.solo_deck_count]]
     return {
         "points": state.neutral_points,
-        "deck": _shown(deck, viewer is None),
-        "discards": _spelt_out(state.solo_discards, SOLO_CARDS),
+        "deck": shown_if(viewer is None, deck),
+        "discards": spell_out(SOLO_CARDS, state.solo_discards),
     }
 
 
@@ -103,12 +93,12 @@ def to_dict(
         "selected": [WEATHER_NAMES[weather] for weather in each_bit(state.selected)],
         "waiting": [CELL_NAMES[cell] for cell in each_bit(state.waiting)],
         "tiles": [_tile_to_dict(state, rules.colours, cell) for cell in each_bit(rules.cells)],
-        "dice": [steps for steps, dice in enumerate(state.dice.tolist()) for _ in range(dice)],
+        "dice": spell_out(range(len(state.dice)), state.dice),
         "votes": dict(zip(WEATHER_NAMES, colours["votes"].T.tolist(), strict=True)),
         **{key: colours[key].tolist() for key in TALLIES},
         "hands": now["kept"],
         "discards": now["discards"],
-        "deck": _shown(deck, viewer is None),
+        "deck": shown_if(viewer is None, deck),
         "neutral": _neutral_to_dict(state, viewer) if config.players == 1 else None,
         "memory": {"spent": now["spent"], "rounds": past},
     }
@@ -142,8 +132,8 @@ def _tile_from_dict(data: TilePosition, state: PetrichorState) -> None:
 
 def _fill_cards(cards: Cards, held: Piles, spent: Piles, discards: Sequence[str]) -> None:
     for hand, kept, played in zip(cards.hands, held, spent, strict=False):
-        hand.held[:], hand.spent[:] = _counted(kept), _counted(played)
-    cards.discards[:] = _counted(discards)
+        hand.held[:], hand.spent[:] = tally(WEATHER_NAMES, kept), tally(WEATHER_NAMES, played)
+    cards.discards[:] = tally(WEATHER_NAMES, discards)
 
 
 def _cards_from_dict(position: PetrichorPosition, state: PetrichorState, config: PetrichorConfig) -> None:
@@ -156,7 +146,7 @@ def _cards_from_dict(position: PetrichorPosition, state: PetrichorState, config:
     if position.neutral:
         deck = solo_deck_of(position.neutral, config)
         state.solo_deck[: len(deck)], state.solo_deck_count = list(map(SOLO_CARDS.index, deck)), len(deck)
-        state.solo_discards[:] = _counted(position.neutral.discards, SOLO_CARDS)
+        state.solo_discards[:] = tally(SOLO_CARDS, position.neutral.discards)
         state.neutral_points = position.neutral.points
 
 
@@ -182,7 +172,7 @@ def from_dict(
             state, name, NOTHING if getattr(position, key) is None else names.index(getattr(position, key))
         )
     state.rounds_played, state.count, state.ant_moved = position.round - 1, position.count, position.ant_moved
-    state.selected = sum(1 << WEATHER_NAMES.index(weather) for weather in set(position.selected))
-    state.waiting = sum(1 << CELL_NAMES.index(cell) for cell in set(position.waiting))
+    state.selected = as_bits(map(WEATHER_NAMES.index, position.selected))
+    state.waiting = as_bits(map(CELL_NAMES.index, position.waiting))
     _cards_from_dict(position, state, config)
     check_state(state, rules)

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from bee_envs.drawing import HIGHLIGHT, INK, Svg, hex_centre
+from bee_envs.drawing.svg import discs, ellipse, fit_hexes
 
 #: A hex's radius. Everything is drawn at this size and scaled.
 RADIUS = 24
@@ -21,14 +22,6 @@ GROUNDS = {
 PETALS = {"yellow": (8, "#f7cf2e"), "red": (5, "#ea5f45"), "purple": (4, "#a277d6")}
 
 
-def _ellipse(x: float, y: float, across: float, down: float) -> str:
-    return f"M{x - across} {y}a{across} {down} 0 1 0 {2 * across} 0a{across} {down} 0 1 0 {-2 * across} 0z"
-
-
-def _discs(radius: float, *centres: tuple[float, float]) -> str:
-    return "".join(_ellipse(x, y, radius, radius) for x, y in centres)
-
-
 _GRAINS = "".join(f"M0 {y}q-8-1-8-8q8 1 8 8q0-7 8-8q0 7-8 8" for y in (10, 3, -4))
 #: Each emblem is a list of SVG paths with their fills, from the back.
 EMBLEMS = {
@@ -39,7 +32,7 @@ EMBLEMS = {
     ],
     "berries": [
         ("M0-7q-9 0-9-8q9 0 9 8q0-8 9-8q0 8-9 8", LEAF),
-        (_discs(5.5, (-6, -2), (6, -2), (0, 8)), "#6d3fa8"),
+        (discs(5.5, (-6, -2), (6, -2), (0, 8)), "#6d3fa8"),
     ],
     "fence": [
         ("M-15-4h30v4h-30zM-15 5h30v4h-30z", WOOD),
@@ -47,17 +40,17 @@ EMBLEMS = {
     ],
     "log": [
         ("M-10-7H10V7H-10a5 7 0 0 1 0-14M-9-2h9M-5 2h8", WOOD),
-        (_ellipse(10, 0, 5, 7) + _ellipse(10, 0, 1.5, 2.5), "#f2d8a7"),
+        (ellipse(10, 0, 5, 7) + ellipse(10, 0, 1.5, 2.5), "#f2d8a7"),
     ],
     "birdhouse": [
         ("M0 9V17M-8-3V9H8V-3L0-11z", "#fffaf0"),
         ("M-13-1L0-15L13-1h-4L0-10L-9-1z", WOOD),
-        (_discs(2.8, (0, 1)), INK),
+        (discs(2.8, (0, 1)), INK),
     ],
     "tree": [("M-2.5 5h5v11h-5z", WOOD), ("M0-17L8-6H4L13 8H-13L-4-6H-8z", LEAF)],
-    "puddle": [(_ellipse(0, 1, 15, 9), WATER), ("M-8 0q2-3 4 0t4 0t4 0t4 0", "none")],
+    "puddle": [(ellipse(0, 1, 15, 9), WATER), ("M-8 0q2-3 4 0t4 0t4 0t4 0", "none")],
     "spring": [
-        (_ellipse(0, 10, 12, 4.5), WATER),
+        (ellipse(0, 10, 12, 4.5), WATER),
         ("M-2 10C-2-6-9-9-13-2C-12-13-3-13 0-5C3-13 12-13 13-2C9-9 2-6 2 10z", "white"),
     ],
     "sheep": [
@@ -67,21 +60,21 @@ EMBLEMS = {
             "a6 6 0 0 1-3 11a6 6 0 0 1-10 1a6 6 0 0 1-11-1a6 6 0 0 1-3-12z",
             "white",
         ),
-        (_ellipse(14, -4, 6, 4.5), INK),
+        (ellipse(14, -4, 6, 4.5), INK),
     ],
     "rabbit": [
-        (_discs(3.5, (-12, 7)) + _ellipse(4, -11, 2.2, 7) + _ellipse(9, -11, 2.2, 7), "white"),
-        (_ellipse(-2, 6, 10, 7.5), "#d9d2c7"),
-        (_ellipse(8, -1, 6, 5), "#d9d2c7"),
-        (_discs(0.6, (10, -2)), INK),
+        (discs(3.5, (-12, 7)) + ellipse(4, -11, 2.2, 7) + ellipse(9, -11, 2.2, 7), "white"),
+        (ellipse(-2, 6, 10, 7.5), "#d9d2c7"),
+        (ellipse(8, -1, 6, 5), "#d9d2c7"),
+        (discs(0.6, (10, -2)), INK),
     ],
     "bird": [
         ("M10-7l6 2l-6 2M-1 9v4M3 9v4", "#f7cf2e"),
         ("M-15-4L1-3C1-12 12-12 11-3C11 12-9 14-15-4zM-6 1q5 6 10 0", "#6cb8ea"),
-        (_discs(0.6, (7, -6)), INK),
+        (discs(0.6, (7, -6)), INK),
     ],
     "water": [("M0-11C10 1 8 9 0 9S-10 1 0-11z", WATER)],
-    "oxygen": [(_discs(8, (0, 0)), OXYGEN), (_discs(3.5, (0, 0)), "none")],
+    "oxygen": [(discs(8, (0, 0)), OXYGEN), (discs(3.5, (0, 0)), "none")],
 }
 
 
@@ -140,11 +133,9 @@ def draw_tile(
     is_anchored: bool = False,
 ) -> None:
     """A tile in the middle of a `box` (x, y, width, height), at `scale` or as much less as makes it fit."""
-    xs, ys = zip(*(hex_centre(cell, RADIUS) for cell in cells), strict=True)
     left, top, width, height = box
-    scale = min(scale, width / (max(xs) - min(xs) + 2 * RADIUS), height / (max(ys) - min(ys) + 2 * RADIUS))
-    x, y = left + (width - scale * (min(xs) + max(xs))) / 2, top + (height - scale * (min(ys) + max(ys))) / 2
-    with svg.at(x, y, scale):
+    x, y, scale = fit_hexes(cells, RADIUS, width, height, scale)
+    with svg.at(left + x, top + y, scale):
         for cell, word in zip(cells, words, strict=True):
             draw_hex(svg, cell, word)
         if is_anchored:

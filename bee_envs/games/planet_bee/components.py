@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, Strict, field_validator, model_validator
 
 from bee_envs.engine import Config, Schema, require, unknown
+from bee_envs.engine.validation import Name, Points
 from bee_envs.games.planet_bee.actions import MAX_HAND, MAX_SLOTS, SPECIES_NAMES
 from bee_envs.games.planet_bee.state import (
     CARDS,
@@ -81,7 +82,7 @@ class Sides(Schema):
 
 
 class Shape(Schema):
-    name: str = Field(min_length=1, max_length=30)
+    name: Name
     cells: Outline
     tiles: list[str] = Field(max_length=MAX_TILES)
 
@@ -116,7 +117,7 @@ class Income(Schema):
 class Species(Schema):
     supply: Amount
     cost: Amount
-    points: int = Field(ge=0, le=1000)
+    points: Points
     cells: Outline
 
 

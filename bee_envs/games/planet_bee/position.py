@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from bee_envs.engine import each_bit, require
+from bee_envs.engine.piles import shown_if
 from bee_envs.games.planet_bee.actions import SPECIES_NAMES
 from bee_envs.games.planet_bee.components import PlanetBeeConfig, kind_numbers, shape_numbers
 from bee_envs.games.planet_bee.dome import contact_spaces, free_spaces, place_animal, place_bee, put_hex
@@ -83,7 +84,7 @@ def _tiles_to_dict(
             [{"shape": names[shape], "tile": words[kind]} for shape, kind in slot if shape] for slot in row
         ],
         "piles": {
-            name: [words[kind] if viewer is None else None for kind in pile] for name, pile in piles.items()
+            name: shown_if(viewer is None, [words[kind] for kind in pile]) for name, pile in piles.items()
         },
         "laid": {name: [tile for shape, tile in laid_tiles if shape == name] for name in piles},
         "hand": [{"shape": tiles[kind][0], "tile": words[kind]} for kind in hand],

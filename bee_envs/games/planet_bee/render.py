@@ -26,6 +26,7 @@ from bee_envs.games.planet_bee.components import (
 from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, FLOWER, HABITAT, PLANT, WORDS
 from bee_envs.placement import HEX, Cell
 from bee_envs.placement.hexboard import COORDINATES
+from bee_envs.placement.shapes import to_anchor
 
 SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
 SOILS = {"d": "#8f8468", "l": "#dcd3b8"}
@@ -108,7 +109,7 @@ def _chosen_piece(scene: Scene, rotation: int) -> tuple[list[Cell], list[str]]:
     else:
         held = view["hand"][view["piece"]]
         cells, words = outlines(scene.config)[held["shape"]], held["tile"].split()
-    return HEX.transform([(q - cells[0][0], r - cells[0][1]) for q, r in cells], rotation), words
+    return HEX.transform(to_anchor(cells), rotation), words
 
 
 def _draw_card(svg: Svg, x: float, cells: list[Cell], words: list[str], action: int, is_chosen: bool) -> None:

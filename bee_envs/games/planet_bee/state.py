@@ -47,7 +47,7 @@ CARDS = (
     *("animal_largest", "animal_groups", "animal_perimeter"),
 )
 WHEAT_LARGEST, BERRIES_CHAIN, BERRIES_LINE, APPLE_GROUPS, APPLE_PERIMETER = 0, 3, 5, 6, 8
-ANIMAL_LARGEST, ANIMAL_GROUPS, ANIMAL_PERIMETER = 9, 10, 11
+ANIMAL_GROUPS, ANIMAL_PERIMETER = 10, 11
 DECK_NAMES = ("wheat", "berries", "apple", "animal")
 DECKS, DECK_SIZE, ANIMAL_DECK = len(DECK_NAMES), 3, 3
 DECK_OF_PLANT = np.array([DECK_NAMES.index(plant) for plant in WORDS[:COLOURS]])

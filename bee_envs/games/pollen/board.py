@@ -8,11 +8,12 @@ depth 0  0   3   6   9  12
 """
 
 from bee_envs.engine import bit, count_bits, each_bit, has_bit, inline, jit, lowest_bit, shift_down, shift_up
+from bee_envs.engine.piles import as_bits
 from bee_envs.games.pollen.actions import COLUMNS, MAX_DEPTH, SLOTS
 from bee_envs.games.pollen.cards import species_of
 from bee_envs.games.pollen.state import PollenRules, PollenState, Side
 
-_AT_DEPTH_0 = sum(1 << slot for slot in range(0, SLOTS, MAX_DEPTH))
+_AT_DEPTH_0 = as_bits(range(0, SLOTS, MAX_DEPTH))
 _AT_DEPTH_0_OR_1 = _AT_DEPTH_0 | _AT_DEPTH_0 << 1
 
 

@@ -5,11 +5,11 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from bee_envs.engine import Config, Schema, require
+from bee_envs.engine.piles import as_bits
+from bee_envs.engine.validation import Name, Points
 from bee_envs.games.pollen.actions import COLUMNS, MAX_DEPTH, STEPS, VALUES
 from bee_envs.games.pollen.state import MAX_HAND, MAX_OBJECTIVES, MAX_SET, SEATS, PollenRules
 
-Points = Annotated[int, Field(ge=0, le=1000)]
-Name = Annotated[str, Field(min_length=1, max_length=30)]
 Copies = Annotated[int, Field(ge=0, le=MAX_SET)]
 Column = Annotated[int, Field(ge=0, lt=COLUMNS)]
 
@@ -53,10 +53,6 @@ def gifts_each(config: PollenConfig) -> int:
     return config.components.gift_count * config.options.old_sneaky_bee
 
 
-def as_set(columns: list[int]) -> int:
-    return sum(1 << column for column in columns)
-
-
 def longest_game(config: PollenConfig) -> int:
     """A card costs two steps (placed, then revealed), or three with gifts (a move, a spend and a pass)."""
     steps = sum(card_set(config)) * (2 + config.options.old_sneaky_bee) + gifts_each(config) + 1
@@ -75,7 +71,7 @@ def fill_rules(config: PollenConfig, rules: PollenRules) -> None:
         if target % MAX_DEPTH < box.side_depth and (box.vertical_moves or not is_vertical):
             rules.steps[origin] |= 1 << target
     for columns in [] if config.options.young_osmia else box.objectives:
-        rules.objectives[rules.objective_count] = as_set(columns)
+        rules.objectives[rules.objective_count] = as_bits(columns)
         rules.objectives_naming[columns] += 1
         rules.objective_count += 1
     rules.card_set[:] = card_set(config)

@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from bee_envs.engine import Array, Position, Schema, each_bit, has_bit, require, rest_of_box, unknown
+from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
 from bee_envs.games.pollen.actions import COLUMNS, FACES, MAX_DEPTH, MOVE
 from bee_envs.games.pollen.board import holes_among, lay_card, occupied
 from bee_envs.games.pollen.cards import add_to_hand, count_among, face_of, species_of
-from bee_envs.games.pollen.components import Column, PollenConfig, as_set, card_set, gifts_each
+from bee_envs.games.pollen.components import Column, PollenConfig, card_set, gifts_each
 from bee_envs.games.pollen.state import (
     CARD_NAMES,
     FACTS,
@@ -67,16 +68,8 @@ class PollenPosition(Position):
     hand_shown: BySeat[bool] = Field([False, False])
 
 
-def _repeat(names: Iterable[str], counts: Iterable[int]) -> list[str]:
-    return [name for name, count in zip(names, counts, strict=True) for _ in range(count)]
-
-
 def _of_species(species: int, counts: Iterable[int]) -> list[str]:
-    return _repeat(CARD_NAMES[species * FACES :][:FACES], counts)
-
-
-def _tally(names: Iterable[str], items: list[Any]) -> list[int]:
-    return [items.count(name) for name in names]
+    return spell_out(CARD_NAMES[species * FACES :][:FACES], counts)
 
 
 def _board_to_dict(seat: Seat, owner: int, is_visible: bool) -> list[dict[str, Any]]:
@@ -95,9 +88,6 @@ def _board_to_dict(seat: Seat, owner: int, is_visible: bool) -> list[dict[str, A
 
 
 def _seat_to_dict(state: PollenState, rules: PollenRules, player: int, viewer: int | None) -> dict[str, Any]:
-    def hidden_unless(is_visible: bool, cards: list[str]) -> list[Any]:
-        return cards if is_visible else [None] * len(cards)
-
     seat, is_own = state.seats[player], viewer in (None, player)
     deck = [CARD_NAMES[card] for card in seat.deck[: seat.deck_count][::-1].tolist()]
     if state.phase == GIVING:
@@ -105,12 +95,12 @@ def _seat_to_dict(state: PollenState, rules: PollenRules, player: int, viewer: i
     shows_objective = is_own or state.is_over or not rules.objective_count
     return {
         "board": _board_to_dict(seat, player, is_own),
-        "hands": hidden_unless(is_own or seat.hand_shown, _repeat(CARD_NAMES, seat.hand.tolist())),
-        "decks": hidden_unless(viewer is None, deck),
-        "discards": _repeat(CARD_NAMES, seat.discards.tolist()),
+        "hands": shown_if(is_own or seat.hand_shown, spell_out(CARD_NAMES, seat.hand.tolist())),
+        "decks": shown_if(viewer is None, deck),
+        "discards": spell_out(CARD_NAMES, seat.discards.tolist()),
         "objectives": list(each_bit(seat.objective)) if shows_objective else None,
-        "gifts": hidden_unless(is_own, _of_species(player, seat.gifts.tolist())),
-        "known": _repeat(FACTS, seat.known.tolist()),
+        "gifts": shown_if(is_own, _of_species(player, seat.gifts.tolist())),
+        "known": spell_out(FACTS, seat.known.tolist()),
         "hand_shown": seat.hand_shown,
     }
 
@@ -162,7 +152,7 @@ def _check_board(position: PollenPosition, config: PollenConfig) -> None:
         require(len(set(slots)) == len(slots), "two cards lie in one slot")
         may_have_holes = owner == position.player and position.action_points == 1
         require(
-            may_have_holes or not holes_among(as_set(slots)),
+            may_have_holes or not holes_among(as_bits(slots)),
             "a hole lies only on the mover's side, with 1 action point left",
         )
 
@@ -237,11 +227,11 @@ def _seat_from_dict(position: PollenPosition, seat: Seat, config: PollenConfig, 
         add_to_hand(seat, CARD_NAMES.index(card))
     deck = [] if position.phase == "give" else _deck(position, config, player)
     seat.deck[: len(deck)], seat.deck_count = list(map(CARD_NAMES.index, reversed(deck))), len(deck)
-    seat.discards[:] = seat.shown[:] = _tally(CARD_NAMES, position.discards[player])
-    seat.gifts[:] = _tally(CARD_NAMES, position.gifts[player])[player * FACES :][:FACES]
+    seat.discards[:] = seat.shown[:] = tally(CARD_NAMES, position.discards[player])
+    seat.gifts[:] = tally(CARD_NAMES, position.gifts[player])[player * FACES :][:FACES]
     seat.gift_count = len(position.gifts[player])
-    seat.known[:] = _tally(FACTS, position.known[player])
-    seat.objective = as_set(position.objectives[player])
+    seat.known[:] = tally(FACTS, position.known[player])
+    seat.objective = as_bits(position.objectives[player])
     seat.hand_shown = position.hand_shown[player]
 
 

@@ -15,6 +15,7 @@ from itertools import combinations
 import numpy as np
 
 from bee_envs.engine import Action
+from bee_envs.engine.piles import as_bits
 from bee_envs.placement import PENTOMINOES, SQUARE
 from bee_envs.placement.shapes import reading_order, to_corner
 
@@ -39,7 +40,7 @@ OUTLINES = np.array(
 )
 #: A bit for each orientation that gives a new outline, by shape.
 DISTINCT_ORIENTATIONS = np.array(
-    [sum(1 << k for k in SQUARE.orientations(shape, flips=True)) for shape in PENTOMINOES.values()]
+    [as_bits(SQUARE.orientations(shape, flips=True)) for shape in PENTOMINOES.values()]
 )
 UNFLIPPED = 0b1111
 
@@ -48,14 +49,10 @@ def _subsets(items: int, largest: int) -> list[tuple[int, ...]]:
     return [subset for size in range(1, largest + 1) for subset in combinations(range(items), size)]
 
 
-def _as_bits(subsets: list[tuple[int, ...]]) -> np.ndarray:
-    return np.array([sum(1 << item for item in subset) for subset in subsets])
-
-
 TAKES = _subsets(MAX_GARDEN, 3)
 KEEPS = _subsets(MAX_REVEALS, 2)
-TAKE_PLACES = _as_bits(TAKES)
-KEEP_PLACES = _as_bits(KEEPS)
+TAKE_PLACES = np.array([as_bits(places) for places in TAKES])
+KEEP_PLACES = np.array([as_bits(places) for places in KEEPS])
 
 #: A field's corner lies at most this far left of, or above, the tableau.
 MARGIN = FIELD_SQUARES

@@ -5,6 +5,8 @@ from typing import Annotated
 from pydantic import Field, field_validator
 
 from bee_envs.engine import Config, Schema, require
+from bee_envs.engine.piles import spell_out
+from bee_envs.engine.validation import Name, Points
 from bee_envs.games.queenz.actions import (
     BEE_COUNTS,
     COLOURS,
@@ -27,8 +29,6 @@ from bee_envs.games.queenz.state import (
     QueenzRules,
 )
 
-Points = Annotated[int, Field(ge=0, le=1000)]
-Name = Annotated[str, Field(min_length=1, max_length=30)]
 OrchidCount = Annotated[int, Field(ge=0, le=MAX_ORCHIDS // COLOURS)]
 Copies = Annotated[int, Field(ge=0, le=MAX_COPIES)]
 
@@ -66,7 +66,7 @@ QueenzConfig = Config[QueenzOptions, QueenzComponents]
 def box_of_tokens(config: QueenzConfig) -> list[int]:
     """Every token in play, sorted."""
     counts = config.components.orchids_per_colour * COLOURS
-    orchids = [token for token, count in enumerate(counts) for _ in range(count)]
+    orchids = spell_out(range(len(counts)), counts)
     return orchids + [BLACK] * config.components.black_orchid_tokens * config.options.black_orchids
 
 

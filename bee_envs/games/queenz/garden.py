@@ -3,6 +3,7 @@
 import numpy as np
 
 from bee_envs.engine import Array, award, bit, each_bit, inline, jit, scratch, shuffle
+from bee_envs.engine.piles import as_bits
 from bee_envs.games.queenz.actions import COLOURS, MAX_GARDEN, ORCHIDS, TAKE_PLACES
 from bee_envs.games.queenz.state import (
     BAG_SIZE,
@@ -20,7 +21,7 @@ from bee_envs.games.queenz.tableau import bees_on, colour_of
 def _takes_within(sizes: set[int]) -> Array:
     """For each set of places, a bit for each take of one of `sizes` that lies within it."""
     takes = [(k, places) for k, places in enumerate(TAKE_PLACES.tolist()) if places.bit_count() in sizes]
-    return np.array([sum(1 << k for k, places in takes if places & ~within == 0) for within in range(64)])
+    return np.array([as_bits(k for k, places in takes if places & ~within == 0) for within in range(64)])
 
 
 _TOKEN_GROUPS = COLOURS + 1  # the tokens that are no orchids count as a sixth colour
@@ -29,7 +30,7 @@ TRIPLES_WITHIN = _takes_within({3})
 #: For each set of places, the takes of three that hold at least two of them.
 TRIPLES_SHARING = np.array(
     [
-        sum(1 << k for k, take in enumerate(TAKE_PLACES.tolist()) if (take & s).bit_count() > 1)
+        as_bits(k for k, take in enumerate(TAKE_PLACES.tolist()) if (take & s).bit_count() > 1)
         for s in range(64)
     ]
 )

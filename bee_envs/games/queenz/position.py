@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, Strict
 
 from bee_envs.engine import Position, Schema, each_bit, require, rest_of_box, unknown
+from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
 from bee_envs.games.queenz.actions import (
     COLOURS,
     FIELD_SQUARES,
@@ -86,7 +87,7 @@ def _seat_to_dict(seat: Seat, config: QueenzConfig) -> dict[str, Any]:
     names = _names(config)
     squares = zip(seat.x.tolist(), seat.y.tolist(), seat.token[: seat.squares].tolist(), strict=False)
     return {
-        "supply": [names[orchid] for orchid, count in enumerate(seat.supply.tolist()) for _ in range(count)],
+        "supply": spell_out(names[: len(seat.supply)], seat.supply),
         "hives": seat.hives,
         "squares": [[x, y, names[token]] for x, y, token in squares],
         "pots": [config.components.colours[colour] for colour in each_bit(seat.pots)],
@@ -105,11 +106,9 @@ def to_dict(
         "phase": PHASES[state.phase],
         "garden": [[names[token] for token in row] for row in rows],
         "gardener": _or_none(state.gardener),
-        "bag": bag if viewer is None else [None] * len(bag),
-        "field_pile": pile if viewer is None else [None] * len(pile),
-        "display": [
-            letter for letter, n in zip(LETTERS, state.display.tolist(), strict=True) for _ in range(n)
-        ],
+        "bag": shown_if(viewer is None, bag),
+        "field_pile": shown_if(viewer is None, pile),
+        "display": spell_out(LETTERS, state.display),
         "seats": [_seat_to_dict(seat, config) for seat in state.seats[: config.players]],
         "field": LETTERS[state.field] if state.phase in (ORIENT, LAY) else None,
         "orientation": state.orientation if state.phase == LAY else None,
@@ -152,9 +151,7 @@ def _bag(position: QueenzPosition, config: QueenzConfig) -> list[str | None]:
 
 
 def _field_pile(position: QueenzPosition, config: QueenzConfig) -> list[str]:
-    box = [
-        letter for letter, n in zip(LETTERS, config.components.field_copies, strict=True) for _ in range(n)
-    ]
+    box = spell_out(LETTERS, config.components.field_copies)
     seen = position.display + [letter for seat in position.seats for letter in _fields_of(seat)]
     return rest_of_box(
         "fields", box, seen + ([position.field] if position.field else []), position.field_pile
@@ -261,7 +258,7 @@ def _seat_from_dict(data: SeatPosition, seat: Seat, config: QueenzConfig) -> Non
         put_token(seat, square, names.index(token))
         seat.filled += token is not None
     seat.hives = data.hives
-    seat.pots = sum(1 << config.components.colours.index(colour) for colour in data.pots)
+    seat.pots = as_bits(map(config.components.colours.index, data.pots))
     seat.diversity = _or_nobody(data.diversity)
 
 
@@ -276,7 +273,7 @@ def from_dict(position: QueenzPosition, state: QueenzState, rules: QueenzRules, 
         list(map(LETTERS.index, reversed(pile))),
         len(pile),
     )
-    state.display[:], state.display_count = list(map(position.display.count, LETTERS)), len(position.display)
+    state.display[:], state.display_count = tally(LETTERS, position.display), len(position.display)
     for data, seat in zip(position.seats, state.seats, strict=False):
         _seat_from_dict(data, seat, config)
         state.diversity_taken += data.diversity is not None

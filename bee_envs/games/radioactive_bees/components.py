@@ -5,6 +5,8 @@ from typing import Annotated, Self
 from pydantic import AfterValidator, Field, Strict, model_validator
 
 from bee_envs.engine import Config, Schema, require
+from bee_envs.engine.piles import spell_out
+from bee_envs.engine.validation import Points
 from bee_envs.games.radioactive_bees.actions import MAX_TILES, ROTATIONS
 from bee_envs.games.radioactive_bees.state import (
     ACTION_SHAPE,
@@ -17,7 +19,7 @@ from bee_envs.games.radioactive_bees.state import (
 )
 from bee_envs.placement import HEX, Cell, hexagon
 from bee_envs.placement.hexboard import CELL_COUNT, MAX_TILE, RADIUS, cell_at, cells_at, fits
-from bee_envs.placement.shapes import ring, to_corner
+from bee_envs.placement.shapes import ring, to_anchor, to_corner
 from bee_envs.placement.stacking import fill_piece
 from bee_envs.placement.wide import load, store
 
@@ -44,7 +46,6 @@ def _connected(cells: list[Cell]) -> list[Cell]:
 Coordinate = Annotated[int, Strict()]
 Hex = Annotated[tuple[Coordinate, Coordinate], Strict(False), AfterValidator(_near_the_centre)]
 Hexes = Annotated[list[Hex], AfterValidator(_all_different)]
-Points = Annotated[int, Field(ge=0, le=1000)]
 Deal = Annotated[list[Annotated[int, Field(ge=0, le=MAX_TILES)]], Field(min_length=3, max_length=3)]
 
 
@@ -134,15 +135,14 @@ def shapes_in_hand(config: RadioactiveConfig) -> list[int]:
     """The shape of each of one colour's tiles."""
     deals = config.components.deals
     deal = (deals.two_colours, deals.three_colours, deals.four_colours)[colours_in_play(config) - 2]
-    return [shape for shape, count in enumerate(deal) for _ in range(count)]
+    return spell_out(range(len(deal)), deal)
 
 
 def turned_cells(config: RadioactiveConfig, shape: int, rotation: int, anchor: Cell = (0, 0)) -> list[Cell]:
     """Where each part of a shape lies."""
     box = config.components
     cells = (box.shapes.triangle, box.shapes.angle, box.shapes.line, box.action_tile)[shape].cells
-    relative = [(q - cells[0][0], r - cells[0][1]) for q, r in cells]
-    return [(q + anchor[0], r + anchor[1]) for q, r in HEX.transform(relative, rotation)]
+    return [(q + anchor[0], r + anchor[1]) for q, r in HEX.transform(to_anchor(cells), rotation)]
 
 
 def parts_with_bees(config: RadioactiveConfig, shape: int) -> list[int]:

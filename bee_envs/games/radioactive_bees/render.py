@@ -5,6 +5,7 @@ import math
 from typing import Any, NamedTuple
 
 from bee_envs.drawing import HIGHLIGHT, INK, MUTED, SEAT_COLOURS, Svg, headline, hex_centre, hex_grid
+from bee_envs.drawing.svg import fit_hexes
 from bee_envs.engine import Scene
 from bee_envs.games.radioactive_bees import actions
 from bee_envs.games.radioactive_bees.components import board_cells, parts_with_bees, turned_cells
@@ -204,17 +205,10 @@ def _draw_anchors(svg: Svg, lift: float) -> None:
                 _draw_tile(svg, _chosen(svg.scene, svg.scene.view["chosen_rotation"], anchor))
 
 
-def _frame(cells: list[Cell], width: float, height: float, most: float) -> tuple[float, float, float]:
-    """The origin and the scale that centre hexes in a box."""
-    xs, ys = zip(*(hex_centre(cell, RADIUS) for cell in cells), strict=True)
-    scale = min(most, width / (max(xs) - min(xs) + 2 * RADIUS), height / (max(ys) - min(ys) + 2 * RADIUS))
-    return (width - scale * (max(xs) + min(xs))) / 2, (height - scale * (max(ys) + min(ys))) / 2, scale
-
-
 def _draw_board(svg: Svg) -> None:
     cells = board_cells(svg.scene.config)
     lift = min(LIFT, MOST_LIFT / max((placed["layer"] for placed in svg.scene.view["board"]), default=1))
-    with svg.at(*_frame(cells, BOARD_SIZE, BOARD_SIZE - 2 * MOST_LIFT, 1.3)):
+    with svg.at(*fit_hexes(cells, RADIUS, BOARD_SIZE, BOARD_SIZE - 2 * MOST_LIFT, 1.3)):
         for cell in cells:
             x, y = hex_centre(cell, RADIUS)
             svg.hexagon(x, y, RADIUS, WAX, stroke="#cdbb8a", stroke_width=1.5)
@@ -226,7 +220,7 @@ def _draw_board(svg: Svg) -> None:
 def _draw_card(svg: Svg, tile: Tile, label: object, action: int, mark_anchor: bool = False) -> None:
     with svg.choice(action):
         svg.rect(3, 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, "white", rx=7, fill_opacity=0.6, **svg.edge(action))
-        x, y, scale = _frame(list(tile.hexes), CARD_WIDTH - 12, CARD_HEIGHT - 23, 0.32)
+        x, y, scale = fit_hexes(tile.hexes, RADIUS, CARD_WIDTH - 12, CARD_HEIGHT - 23, 0.32)
         with svg.at(x + 6, y + 6, scale):
             _draw_tile(svg, tile, is_small=True)
             if mark_anchor:
