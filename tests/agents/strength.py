@@ -16,6 +16,7 @@ import numpy as np
 
 import bee_agents
 import bee_envs
+from bee_benchmarks.arena.intervals import wilson
 from tests.agents.enumeration import PointsNow, search, turn_of
 
 
@@ -68,11 +69,6 @@ def match(game, first, second, games, seed=0):
             scores.append((state.scores[seat], state.scores.sum() - state.scores[seat]))
         shares.append(share)
     return np.array(shares), np.mean(scores, axis=0) / (1, max(players - 1, 1)), 1000 * seconds / turns
-
-
-def wilson(rate, count, z=1.96):
-    middle, spread = rate + z * z / 2 / count, z * math.sqrt(rate * (1 - rate) / count + z * z / 4 / count**2)
-    return [(middle + sign * spread) / (1 + z * z / count) for sign in (-1, 1)]
 
 
 def main():

@@ -1,6 +1,6 @@
 """95% intervals whose unit is the deal, since the games of one deal share their luck.
 
-Each function takes totals and counts whose last axis runs over deals, or over groups of whole deals.
+Totals and counts have a last axis that runs over deals, or over groups of whole deals.
 """
 
 import statistics
@@ -35,12 +35,17 @@ def rate_and_worth(wins: Array, games: Array, deals: int | None = None) -> tuple
     return rate, deals * np.hypot(deals * rate * (1 - rate), floor) / np.hypot(deals**2 * variance, floor)
 
 
+def wilson(rate: Array, games: Array | int) -> tuple[Array, Array]:
+    """The ends of Wilson's interval for a rate over so many independent games."""
+    centre = (games * rate + Z**2 / 2) / (games + Z**2)
+    half = Z * np.sqrt(games * rate * (1 - rate) + Z**2 / 4) / (games + Z**2)
+    return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+
+
 def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array, Array]:
     """The rate, and the ends of Wilson's interval for as many independent games as the deals are worth."""
     rate, worth = rate_and_worth(wins, games, deals)
-    centre = (worth * rate + Z**2 / 2) / (worth + Z**2)
-    half = Z * np.sqrt(worth * rate * (1 - rate) + Z**2 / 4) / (worth + Z**2)
-    return rate, np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+    return rate, *wilson(rate, worth)
 
 
 def mean_interval(totals: Array, counts: Array) -> tuple[Array, Array, Array]:
