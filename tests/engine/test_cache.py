@@ -10,6 +10,8 @@ from typing import NamedTuple
 import pytest
 
 import bee_envs
+from bee_envs.engine import hooks, kernel
+from bee_envs.engine.compiler import Linker
 
 #: A package of its own that defines a kernel, as the agents' package does.
 PROBE = {
@@ -154,6 +156,30 @@ def test_edited_components_and_comments_do_not_recompile(site):
     site.edit("tiny/components.toml", "value = 0", "value = 5")
     site.edit("tiny/rules.py", "DIGIT = 100", "# A remark.\nDIGIT = 100")
     assert site.run("tiny") == ([Result(1116, 123)], "")
+
+
+@kernel
+def no_lead(state, rules, player):
+    return 0.0
+
+
+@kernel
+def call_by_name(states, rules):
+    return no_lead(states[0], rules[0], 0)
+
+
+@kernel
+def call_as_hook(states, rules):
+    return hooks.estimate(states[0], rules[0], 0)
+
+
+@pytest.mark.parametrize("caller", [call_by_name, call_as_hook])
+def test_jitted_code_may_not_call_a_kernel(caller):
+    """A kernel from the cache has only its machine code, which cannot be linked into a caller."""
+    linker = Linker("tests", {"estimate": no_lead})
+    linker.compile(no_lead)
+    with pytest.raises(TypeError, match="no_lead is a kernel"):
+        linker.compile(caller)
 
 
 def test_games_cached_by_separate_processes_load_together(site):
