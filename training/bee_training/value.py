@@ -113,7 +113,8 @@ class ValueLearner:
     def _remember(self, samples: Samples) -> None:
         rows = (self._seen + torch.arange(len(samples.targets), device=self._device)) % WINDOW
         for column, array in zip(self._window, samples, strict=True):
-            column[rows] = torch.from_numpy(array).to(self._device)
+            # Ray hands over read-only arrays, which torch warns of.
+            column[rows] = torch.from_numpy(np.require(array, requirements="W")).to(self._device)
         self._seen += len(rows)
         if not self._network.centre.any():
             for network in (self._network, self._average):
