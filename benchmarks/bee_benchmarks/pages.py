@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bee_envs.engine import require
-from bee_envs.engine.files import read_text, write_text
+from bee_envs.engine.files import write_text
 
 
 def markdown_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -15,7 +15,9 @@ def markdown_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str
 def split_page(page: Path, name: str) -> tuple[str, str]:
     """The page up to and including the first mark, and from the second on."""
     begin, end = f"<!-- {name}: begin -->", f"<!-- {name}: end -->"
-    before, begins, rest = read_text(page).partition(begin)
+    require(page.is_file(), f"there is no page {page}")
+    # Not `read_text` of the engine, which would drop code fences.
+    before, begins, rest = page.read_text(encoding="utf-8").partition(begin)
     _, ends, after = rest.partition(end)
     require(begins and ends, f"{page} needs the lines {begin} and {end} around the figures")
     return before + begin, end + after

@@ -43,10 +43,10 @@ def test_a_row_gives_the_median_ratio_its_spread_and_a_missed_aim():
 
 def test_only_the_marked_part_of_a_page_is_rewritten(tmp_path):
     page = tmp_path / "speed.md"
-    page.write_text(f"before\n{BEGIN}\nstale\n{END}\nafter\n")
+    page.write_text(f"```sh\nbefore\n```\n{BEGIN}\nstale\n{END}\nafter\n")
     REPORT.write_into(page)
     text = page.read_text(encoding="utf-8")
-    assert text.startswith(f"before\n{BEGIN}") and text.endswith(f"{END}\nafter\n")
+    assert text.startswith(f"```sh\nbefore\n```\n{BEGIN}") and text.endswith(f"{END}\nafter\n")
     assert "stale" not in text and "| <game> | 1.91k |" in text
     assert "<game>" in "".join(ElementTree.parse(tmp_path / "pictures" / "speed.svg").getroot().itertext())
 
