@@ -55,8 +55,6 @@ MAX_DEPTH = 64
 EXPLORATION = 0.25
 #: A move that is this share of `lead_scale` worse by the estimate has 1/e of the prior.
 PRIOR_TEMPERATURE = 0.15
-#: A candidate's own estimate counts as this many simulations.
-PRIOR_VISITS = 1.0
 
 
 class Node(Record):
@@ -241,14 +239,13 @@ class TurnSearch:
         lines, totals, visits = (
             search[name][: search["found"]] for name in ("candidates", "totals", "visits")
         )
-        priors = lines["value"] / (np.abs(lines["value"]) + search["lead_scale"])
 
-        def simulate(alive: Array, laps: int) -> Array:
+        def simulate(alive: Array, laps: int) -> tuple[Array, Array]:
             kernel_(roots, self._game.rules, *self._space, alive, laps)
-            return (totals + PRIOR_VISITS * priors) / (visits + PRIOR_VISITS)
+            return totals, visits
 
         def is_settled(alive: Array) -> bool:
             return not thorough and len(set(lines["actions"][alive, 0].tolist())) == 1
 
-        order, values = rank_by_halving(priors, budget, simulate, is_settled)
+        order, values = rank_by_halving(lines["value"], search["lead_scale"], budget, simulate, is_settled)
         return best_first_actions(lines[order], values)

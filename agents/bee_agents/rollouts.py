@@ -33,8 +33,6 @@ from bee_envs.engine import (
 )
 from bee_envs.engine.stepping import imagine
 
-#: A candidate's own value counts as this many simulations.
-PRIOR_VISITS = 1.0
 #: A turn is no candidate if it is this many times the network's scale behind the best.
 HOPELESS = 0.6
 
@@ -140,17 +138,16 @@ class RolloutSearch:
         places = np.argsort(-leads, kind="stable")[: self._breadth.candidates]
         if not thorough:
             places = places[leads[places] >= leads[places[0]] - HOPELESS * self._scale]
-        priors = leads[places] / (np.abs(leads[places]) + self._scale)
 
-        def simulate(alive: Array, laps: int) -> Array:
+        def simulate(alive: Array, laps: int) -> tuple[Array, Array]:
             halvings = (len(places) - 1).bit_length() - (len(alive) - 1).bit_length()
             rounds = min(1 + halvings, self._breadth.rounds)
             trial["last_turn"] = roots["turn"][0] + round(rounds * self._game.num_players)
             search(roots, *self._space, places[alive], laps)
-            return (trial["totals"][places] + PRIOR_VISITS * priors) / (
-                trial["visits"][places] + PRIOR_VISITS
-            )
+            return trial["totals"][places], trial["visits"][places]
 
         is_settled = budget.simulations == 0 or (len(places) == 1 and not thorough)
-        order, values = rank_by_halving(priors, budget, simulate, lambda alive: is_settled)
+        order, values = rank_by_halving(
+            leads[places], self._scale, budget, simulate, lambda alive: is_settled
+        )
         return trial["lines"][places[order]], values
