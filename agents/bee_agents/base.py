@@ -39,6 +39,11 @@ class SeededAgent(abc.ABC):
         self._seed = signed(derive_seed(check_seed(seed), Purpose.AGENT))
         self._decisions = 0
 
+    @property
+    def derived_seed(self) -> int:
+        """What `choice_seed` takes, for jitted code that plays in the agent's stead."""
+        return self._seed
+
     def reset(self, game: Game, seat: int, seed: int | None) -> None:
         self._reseed(seed)
 

@@ -1,1 +1,1 @@
-"""The browser table behind `bee play`. Its routes serve its own page, and are no public interface."""
+"""The browser table behind `bee play`. The manual lists its routes."""

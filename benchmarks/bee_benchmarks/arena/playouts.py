@@ -30,7 +30,7 @@ def _finish_each(
 def finish_if_random(sitting: Sitting, players: Sequence[Player], clock: Array) -> None:
     """If every player is `random`, play the games out with the very moves that asking them would give."""
     agents = [player.agents[sitting.turn] for player in players if isinstance(player, TrustedPlayer)]
-    seeds = np.array([a._seed for a in agents if type(a) is RandomAgent and not a.barred], np.int64)
+    seeds = np.array([a.derived_seed for a in agents if type(a) is RandomAgent and not a.barred], np.int64)
     if len(seeds) == len(players):
         batch, moves = sitting.batch, np.zeros(len(players), np.int64)
         finish = batch.game.compile(_finish_each)
