@@ -1,8 +1,10 @@
 """`python -m bee_training.leaderboard PAGE FOLDER [GAME...]`: measure the shipped agents for the manual.
 
-Each match keeps its results in FOLDER, so the same command carries on after a stop.
+Each match keeps its results in FOLDER, so the same command carries on after a stop. New weights or search
+hints begin new matches.
 """
 
+import hashlib
 import json
 import time
 from collections.abc import Iterator
@@ -53,12 +55,12 @@ def pace(game: Game, agent: str, games: int = 4) -> tuple[float, float]:
 def timed_agent(game: Game, agent: str) -> tuple[str, float]:
     """The agent with the `ms` for each decision that comes to `TURN_MS` a turn, and its turns in a game.
 
-    Its beam is halved while its least search would leave it too little of that time.
+    While its least search would take too much of that time, it keeps to one round, and then halves its beam.
     """
-    beam = game.spec.search.beam
-    while beam > 1 and pace(game, f"{agent}:beam={beam},simulations=1", 2)[0] > 0.8 * TURN_MS:
-        beam //= 2
-    ms, name = TURN_MS / 2, f"{agent}:beam={beam},ms="
+    beam, rounds = game.spec.search.beam, ""
+    while beam > 1 and pace(game, f"{agent}:{rounds}beam={beam},simulations=1", 2)[0] > 0.8 * TURN_MS:
+        beam, rounds = beam // 2 if rounds else beam, "rounds=1,"
+    ms, name = TURN_MS / 2, f"{agent}:{rounds}beam={beam},ms="
     for games in (2, 4, 6):
         taken, turns = pace(game, f"{name}{ms:.3g}", games)
         ms *= TURN_MS / taken
@@ -69,6 +71,12 @@ def _rate(agent: Standing) -> str:
     return f"{agent.win_rate:.1%} ({100 * agent.ci_low:.1f}–{100 * agent.ci_high:.1f})"
 
 
+def _digest(game: Game, agents: list[str]) -> str:
+    """Of what the agents play by, beyond their names."""
+    weights = [shipped_file(agent, game.name).read_bytes() for agent in agents if agent in LEARNERS]
+    return hashlib.sha256(b"".join([repr(game.spec.search).encode(), *weights])).hexdigest()[:8]
+
+
 class Leaderboard:
     """Plays each match when its row is asked for."""
 
@@ -76,14 +84,15 @@ class Leaderboard:
         self._folder, self._sizes, self._workers = folder, sizes, workers
 
     def _match(self, game: Game, agents: list[str], games: int) -> Result:
-        name = "-".join([game.name, f"{game.num_players}p", *(agent.partition(":")[0] for agent in agents)])
+        kinds = [agent.partition(":")[0] for agent in agents]
+        name = "-".join([game.name, f"{game.num_players}p", *kinds, _digest(game, kinds)])
         result = run_arena(game, agents, games, SEED, workers=self._workers, out=self._folder / name)
         print(name, _rate(result.agents[0]), flush=True)
         return result
 
     def _timed_match(self, game: Game) -> tuple[Result, float]:
         """`champion` against `mcts`, and the turns of a seat in a game."""
-        path = self._folder / f"{game.name}-paces.json"
+        path = self._folder / f"{game.name}-paces-{_digest(game, ['champion'])}.json"
         if not path.exists():
             write_json(path, [timed_agent(game, agent) for agent in ("champion", "mcts")])
         agents, turns = zip(*read_json(path), strict=True)
