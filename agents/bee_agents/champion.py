@@ -13,8 +13,8 @@ from bee_agents.valuation import layer_shapes, new_valuer
 from bee_agents.weights import check_shapes, read_weights, shipped_weights
 from bee_envs.engine import Array, Game, State, require
 
-#: Narrow simulations are cheap, so that there can be many.
-ROLLOUT_BEAM = REPLIES = 4
+#: A simulation compares as many lines at each turn as its beam is wide, but at least these.
+FEWEST_REPLIES = 4
 #: A game whose placement search takes longer a turn than this gets half the beam, to leave time to simulate.
 SLOW_MS = 5
 
@@ -25,8 +25,8 @@ def default_settings(game: Game) -> dict[str, Any]:
         "simulations": hints.champion_simulations,
         "beam": min(-(-hints.beam // (2 if hints.greedy_ms > SLOW_MS else 1)), MAX_BEAM),
         "candidates": hints.champion_candidates,
-        "rollout_beam": min(hints.rollout_beam, ROLLOUT_BEAM),
-        "replies": REPLIES,
+        "rollout_beam": min(hints.champion_rollout_beam, MAX_BEAM),
+        "replies": min(max(hints.champion_rollout_beam, FEWEST_REPLIES), MAX_CANDIDATES),
         "rounds": hints.champion_rounds,
         "trust": hints.champion_trust,
     }

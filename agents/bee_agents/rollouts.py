@@ -1,8 +1,8 @@
 """The search of `champion`: its best turns by the value network, compared by playing on from each.
 
-In a simulation every seat plays the turn that the network likes best, from what that seat knows. After some
-rounds the network judges the player's own next turn. The k-th simulation of each candidate meets the same
-redrawn world, so that luck cancels out.
+In a simulation every seat plays the turn that the network likes best, from what that seat knows. Its result
+blends the network's values of the player's own turns on the way, as TD(λ) does. The k-th simulation of each
+candidate meets the same redrawn world, so that luck cancels out.
 """
 
 from typing import Annotated, NamedTuple
@@ -12,7 +12,7 @@ import numpy as np
 from bee_agents.budget import Budget
 from bee_agents.halving import rank_by_halving
 from bee_agents.lookahead import play_line, value_for
-from bee_agents.turns import MAX_CANDIDATES, Line, new_beam
+from bee_agents.turns import MAX_CANDIDATES, Beam, Line, new_beam
 from bee_agents.valuation import Valuer, ends_game, value_turns
 from bee_envs.engine import (
     Array,
@@ -26,6 +26,7 @@ from bee_envs.engine import (
     Record,
     combine,
     copy_record,
+    inline,
     jit,
     kernel,
     new_records,
@@ -35,6 +36,10 @@ from bee_envs.engine.stepping import imagine
 
 #: A turn is no candidate if it is this many times the network's scale behind the best.
 HOPELESS = 0.6
+#: The fewest lines that the network ranks. With many more, it picks out poor ones that it has seldom met.
+PROPOSALS = 16
+#: The share of a simulation's weight that each of the player's lines leaves to the later ones.
+DECAY = 0.7
 
 
 class Breadth(NamedTuple):
@@ -54,7 +59,8 @@ class Trial(Record):
     beam: Int32
     rollout_beam: Int32
     replies: Int32
-    last_turn: Int32  # the player's first line from this turn on is judged
+    proposals: Int32
+    last_turn: Int32  # a simulation ends with the player's first line from this turn on
 
 
 @jit
@@ -62,24 +68,61 @@ def play_on(
     world: GameState,
     rules: GameRules,
     player: int,
-    turn: int,
     valuer: Valuer,
     beams: Array,
     pool: Array,
     width: int,
     replies: int,
-) -> float:
-    """Play up to the player's first line from `turn` on, and give its value; or to the end, and give 0."""
+) -> int:
+    """Play up to the player's next line, and give its place in the beam; or to the end, and give -1."""
     while not world.is_over:
-        line = beams[0].best[value_turns(world, rules, valuer, beams, pool, width, replies, True)]
-        if world.player == player and world.turn >= turn and not ends_game(line):
-            return line.value
+        place = value_turns(world, rules, valuer, beams, pool, width, replies, True)
+        if world.player == player and not ends_game(beams[0].best[place]):
+            return place
+        play_line(world, rules, beams[0].best[place])
+    return -1
+
+
+@inline
+def _simulate(
+    world: GameState, rules: GameRules, player: int, trial: Trial, valuer: Valuer, beams: Array, pool: Array
+) -> float:
+    """A weighted mean of the values of the player's lines, up to the last that the trial asks for."""
+    total, weight = 0.0, 1.0
+    while True:
+        place = play_on(world, rules, player, valuer, beams, pool, trial.rollout_beam, trial.replies)
+        if place < 0:
+            return total + weight * value_for(world, rules, player, valuer.scale)
+        line = beams[0].best[place]
+        value = squash(line.value, valuer.scale)
+        if world.turn >= trial.last_turn:
+            return total + weight * value
+        total, weight = total + weight * (1 - DECAY) * value, weight * DECAY
         play_line(world, rules, line)
-    return 0.0
+
+
+@inline
+def _redraw(world: GameState, root: GameState, rules: GameRules, beam: Beam, seed: int) -> None:
+    beam.dice[0] = seed
+    copy_record(world, root)
+    imagine(world, rules, root.player, seed)
 
 
 @kernel
-def _search(
+def _propose(
+    roots: Array, rules: Array, trials: Array, valuer: Valuer, worlds: Array, beams: Array, pool: Array
+) -> None:
+    trial, beam = trials[0], beams[0]
+    _redraw(worlds[0], roots[0], rules[0], beam, combine(trial.seed, -1))
+    value_turns(worlds[0], rules[0], valuer, beams, pool, trial.beam, trial.proposals, False)
+    trial.found = beam.found
+    for place in range(beam.found):
+        copy_record(trial.lines[place], beam.best[place])
+        trial.totals[place] = trial.visits[place] = 0
+
+
+@kernel
+def _simulate_each(
     roots: Array,
     rules: Array,
     trials: Array,
@@ -90,29 +133,13 @@ def _search(
     alive: Array,
     laps: int,
 ) -> None:
-    """Simulate each of the `alive` lines `laps` times; with none alive, find the lines."""
-    root, trial, world, beam = roots[0], trials[0], worlds[0], beams[0]
-    for simulation in range(max(laps * len(alive), 1)):
-        place = alive[simulation % len(alive)] if len(alive) else -1
-        beam.dice[0] = combine(trial.seed, trial.visits[place] if place >= 0 else -1)
-        copy_record(world, root)
-        imagine(world, rules[0], root.player, beam.dice[0])
-        if place >= 0:
-            play_line(world, rules[0], trial.lines[place])
-            player, turn, width, replies = root.player, trial.last_turn, trial.rollout_beam, trial.replies
-            lead = play_on(world, rules[0], player, turn, valuer, beams, pool, width, replies)
-            trial.totals[place] += (
-                value_for(world, rules[0], player, valuer.scale)
-                if world.is_over
-                else squash(lead, valuer.scale)
-            )
-            trial.visits[place] += 1
-            continue
-        value_turns(world, rules[0], valuer, beams, pool, trial.beam, MAX_CANDIDATES, False)
-        trial.found = beam.found
-        for place in range(beam.found):
-            copy_record(trial.lines[place], beam.best[place])
-            trial.totals[place] = trial.visits[place] = 0
+    root, trial, world = roots[0], trials[0], worlds[0]
+    for simulation in range(laps * len(alive)):
+        place = alive[simulation % len(alive)]
+        _redraw(world, root, rules[0], beams[0], combine(trial.seed, trial.visits[place]))
+        play_line(world, rules[0], trial.lines[place])
+        trial.totals[place] += _simulate(world, rules[0], root.player, trial, valuer, beams, pool)
+        trial.visits[place] += 1
 
 
 class RolloutSearch:
@@ -123,6 +150,7 @@ class RolloutSearch:
         self._trials = new_records(Trial)
         for name in ("beam", "rollout_beam", "replies"):
             self._trials[name] = getattr(breadth, name)
+        self._trials["proposals"] = max(breadth.candidates, PROPOSALS)
         beams, pool = new_beam(game, max(breadth.beam, breadth.rollout_beam))
         self._space = game.rules, self._trials, valuer, game.new_records(), beams, pool
 
@@ -131,9 +159,9 @@ class RolloutSearch:
 
         A `thorough` search also simulates hopeless lines, and a line without a rival.
         """
-        trial, search = self._trials[0], self._game.compile(_search)
+        trial, simulate_each = self._trials[0], self._game.compile(_simulate_each)
         trial["seed"] = seed
-        search(roots, *self._space, np.zeros(0, np.int64), 0)
+        self._game.compile(_propose)(roots, *self._space)
         leads = trial["lines"]["value"][: trial["found"]]
         places = np.argsort(-leads, kind="stable")[: self._breadth.candidates]
         if not thorough:
@@ -143,7 +171,7 @@ class RolloutSearch:
             halvings = (len(places) - 1).bit_length() - (len(alive) - 1).bit_length()
             rounds = min(1 + halvings, self._breadth.rounds)
             trial["last_turn"] = roots["turn"][0] + round(rounds * self._game.num_players)
-            search(roots, *self._space, places[alive], laps)
+            simulate_each(roots, *self._space, places[alive], laps)
             return trial["totals"][places], trial["visits"][places]
 
         is_settled = budget.simulations == 0 or (len(places) == 1 and not thorough)

@@ -6,7 +6,7 @@ ReLU. `value` gives two numbers, which correct the game's estimate:
     lead = estimate + trust * (estimate * slope + scale * offset)
 
 So a network of zeros plays as `greedy` does, and training only has to learn what the estimate misses.
-`trust` is 1 in training. Less can play better, since a search picks out the network's errors.
+The network is fitted with `trust` at 1. Less can play better, since a search picks out its errors.
 """
 
 from typing import NamedTuple
@@ -120,11 +120,11 @@ def run_network(valuer: Valuer, estimate: float) -> float:
     for index in range(len(sums)):
         if sums[index] > 0:
             _add_row(units, valuer.second[index], sums[index])
-    trust, offset = valuer.head[0, len(units)], valuer.head[1, len(units)]
+    slope, offset = valuer.head[0, len(units)], valuer.head[1, len(units)]
     for unit in range(len(units)):
         active = max(units[unit], np.float32(0))
-        trust, offset = trust + valuer.head[0, unit] * active, offset + valuer.head[1, unit] * active
-    return estimate * (1 + trust) + valuer.scale * offset
+        slope, offset = slope + valuer.head[0, unit] * active, offset + valuer.head[1, unit] * active
+    return estimate * (1 + slope) + valuer.scale * offset
 
 
 @inline

@@ -90,11 +90,12 @@ class SearchHints:
     simulations: int = 20_000
     #: The ms that a game of `greedy` takes, over a random game's turns. The balance lab sizes its runs by it.
     greedy_ms: float = 0.5
-    #: For `champion`: its default budget, chosen to cost about 10 ms a turn; the turns that it compares; the
-    #: most rounds that a simulation plays; and the weight of its network's correction to the estimate.
+    #: For `champion`: its default budget, chosen to cost 5 to 25 ms a turn; the turns that it compares; the
+    #: beam and the most rounds of a simulation; and the weight of its network's correction to the estimate.
     champion_simulations: int = 100
     champion_candidates: int = 8
-    champion_rounds: float = 1
+    champion_rollout_beam: int = 2
+    champion_rounds: float = 2
     champion_trust: float = 0.7
 
 

@@ -21,7 +21,7 @@ from bee_training.trainer import train
 from bee_training.value_games import PLAYED, RIVAL, WIN_BONUS, SelfPlay, Style, Task
 
 GAME = bee_envs.load("connect_four")
-STYLE = Style(beam=2, candidates=8, temperature=0.0, td_lambda=1.0)
+STYLE = Style(beam=2, candidates=8, temperature=0.0, td_lambda=1.0, trust=1.0)
 
 
 def learn(out, steps=1, **settings):
@@ -62,7 +62,7 @@ def _value_each(valuer, inputs, estimates, values):
 def test_jitted_values_match_torch(kind, tolerance):
     torch.manual_seed(0)
     network, dice = value.ValueNetwork(GAME, 16), np.random.default_rng(0)
-    for tensor in (*network.parameters(), network.centre):
+    for tensor in (*network.parameters(), network.centre, network.gain):
         torch.nn.init.normal_(tensor, std=0.2)
     shape = 50, GAME.observation_size + EXTRAS
     inputs = (dice.normal(size=shape) * (dice.random(shape) < 0.2)).astype(np.float32)
@@ -71,6 +71,18 @@ def test_jitted_values_match_torch(kind, tolerance):
     GAME.compile(_value_each)(new_valuer(GAME, weights), inputs, estimates, values)
     expected = network(torch.from_numpy(inputs), torch.from_numpy(estimates)).detach().numpy()
     assert np.ptp(expected) > 1 and np.abs(values - expected).max() < tolerance
+
+
+def test_calibration_makes_every_field_vary_alike():
+    game = bee_envs.load("queenz")
+    network = value.ValueNetwork(game, 4)
+    inputs = torch.randn(500, len(network.centre), generator=torch.Generator().manual_seed(0))
+    inputs[:, :8] = 1  # the first field never varies
+    network.calibrate(inputs)
+    sizes = [int(np.prod(shape)) for shape in game.observation_fields.values()]
+    variances = (inputs * network.gain).var(0)[: sum(sizes)].split(sizes)
+    assert [float(field.sum()) for field in variances[1:]] == pytest.approx([1] * (len(sizes) - 1), abs=0.02)
+    assert network.gain[:8].tolist() == [1] * 8
 
 
 def test_with_a_lambda_of_one_and_no_network_a_target_is_the_result():

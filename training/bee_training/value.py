@@ -2,6 +2,7 @@
 
 import copy
 import itertools
+import math
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -22,56 +23,74 @@ from bee_training.value_games import Samples, SelfPlay, Style, Task
 TASK_SAMPLES = 1024
 #: The pairs that minibatches are drawn from, which are the latest. Each takes some 12 kB.
 WINDOW = 24_576
+#: Added to the variance of a field, so that one which hardly varies is not made too loud.
+QUIETEST = 0.005
 
 
 class ValueSettings(Settings):
-    width: int = Field(64, ge=1, le=1024)
-    #: The beam of self-play; by default twice the game's `rollout_beam`, and at most 8.
-    beam: int | None = Field(None, ge=1, le=MAX_BEAM)
+    width: int = Field(96, ge=1, le=1024)
+    #: The beam of self-play.
+    beam: int = Field(6, ge=1, le=MAX_BEAM)
     #: The lines that the network compares at each turn.
     candidates: int = Field(8, ge=1, le=MAX_CANDIDATES)
     temperature: float = Field(0.02, ge=0, le=10)
     td_lambda: float = Field(0.6, ge=0, le=1)
+    #: The weight of the network's correction in self-play, and so in the targets that build on it.
+    trust: float = Field(0.95, gt=0, le=1)
     #: The weight of a played line's own error, where the error in its gap to its rival has 1.
     level_weight: float = Field(0.2, gt=0, le=100)
     #: How often a pair is learnt from, on average.
-    reuse: float = Field(4.0, gt=0, le=100)
+    reuse: float = Field(3.0, gt=0, le=100)
     batch_size: int = Field(256, ge=1, le=WINDOW)
     #: At the start. It falls to a twentieth over the run.
-    learning_rate: float = Field(1e-3, gt=0, le=1)
-    weight_decay: float = Field(0.5, ge=0, le=10)
+    learning_rate: float = Field(3e-3, gt=0, le=1)
+    weight_decay: float = Field(0.05, ge=0, le=10)
     #: The network that plays is an average over about this share of the updates so far, since rival lines
     #: differ by less than the noise of a gradient step.
     averaging: float = Field(0.2, ge=0, le=1)
 
 
 class ValueNetwork(nn.Module):
-    """What `bee_agents.valuation` runs, with its inputs centred, which makes it learn much faster."""
+    """What `bee_agents.valuation` runs, with its inputs centred and scaled so that it learns faster."""
 
     centre: torch.Tensor
+    gain: torch.Tensor
     scale: torch.Tensor
 
     def __init__(self, game: Game, width: int) -> None:
         super().__init__()
         inputs, second = game.observation_size + EXTRAS, max(width // 2, 1)
+        self._fields = [math.prod(shape) for shape in game.observation_fields.values()] + [1] * EXTRAS
         self.first, self.second = nn.Linear(inputs, width), nn.Linear(width, second)
         self.value = nn.Linear(second, 2)
         for tensor in (self.value.weight, self.value.bias):
             nn.init.zeros_(tensor)
         nn.init.normal_(self.first.weight, std=0.01)
         self.register_buffer("centre", torch.zeros(inputs))
+        self.register_buffer("gain", torch.ones(inputs))
         self.register_buffer("scale", torch.tensor([float(game.spec.search.lead_scale)]))
 
-    def _first_bias(self) -> torch.Tensor:
-        return self.first.bias - self.first.weight @ self.centre
+    def calibrate(self, inputs: torch.Tensor) -> None:
+        """Make each field vary as much as any other. Otherwise a board's many cells drown a few counters."""
+        self.centre.copy_(inputs.mean(0))
+        fields = zip(
+            self.gain.split(self._fields), inputs.var(0, correction=0).split(self._fields), strict=True
+        )
+        for gains, variances in fields:
+            gains.fill_((variances.sum() + QUIETEST).rsqrt() if variances.any() else 1)
+
+    def _first_layer(self) -> tuple[torch.Tensor, torch.Tensor]:
+        """Its weight and bias, for inputs as they come."""
+        weight = self.first.weight * self.gain
+        return weight, self.first.bias - weight @ self.centre
 
     def forward(self, inputs: torch.Tensor, estimates: torch.Tensor) -> torch.Tensor:
-        hidden = nn.functional.linear(inputs, self.first.weight, self._first_bias()).relu()
+        hidden = nn.functional.linear(inputs, *self._first_layer()).relu()
         slope, offset = self.value(self.second(hidden).relu()).unbind(-1)
         return estimates * (1 + slope) + self.scale * offset
 
     def export(self) -> Tensors:
-        tensors = {"hidden.0.weight": self.first.weight, "hidden.0.bias": self._first_bias()}
+        tensors = dict(zip(("hidden.0.weight", "hidden.0.bias"), self._first_layer(), strict=True))
         tensors |= {"hidden.1.weight": self.second.weight, "hidden.1.bias": self.second.bias}
         tensors |= {"value.weight": self.value.weight, "value.bias": self.value.bias, "scale": self.scale}
         return save_state(tensors.items())
@@ -97,8 +116,9 @@ class ValueLearner:
         self._window = [torch.empty((WINDOW, *shape), device=self._device) for shape in shapes]
         self._seen, self._updates = 0, torch.zeros(())
         games = player_counts(game, settings)
-        beam = settings.beam or min(2 * game.spec.search.rollout_beam, 8)
-        style = Style(beam, settings.candidates, settings.temperature, settings.td_lambda)
+        style = Style(
+            settings.beam, settings.candidates, settings.temperature, settings.td_lambda, settings.trust
+        )
         workers = None if resources.ray else check_workers(resources.workers, None)
         tasks = self._tasks([other.num_players == game.num_players for other in games])
         self._results = spread(SelfPlay(games, style, TASK_SAMPLES), tasks, workers, resources.ray)
@@ -118,7 +138,7 @@ class ValueLearner:
         self._seen += len(rows)
         if not self._network.centre.any():
             for network in (self._network, self._average):
-                network.centre.copy_(self._window[0][rows].mean((0, 1)))
+                network.calibrate(self._window[0][rows].flatten(0, 1))
 
     def _learn_minibatch(self) -> torch.Tensor:
         drawn = self._dice.integers(min(self._seen, WINDOW), size=self._settings.batch_size)

@@ -57,6 +57,7 @@ class Style(NamedTuple):
     candidates: int
     temperature: float  # as a share of the network's scale
     td_lambda: float
+    trust: float
 
 
 class Task(NamedTuple):
@@ -157,11 +158,12 @@ def _play_game(
             _record(end if side.is_over else side, rules, seat, valuer, samples, row, RIVAL)
             if rival != played and not side.is_over:
                 settle(side, rules)
-                notes.rival[row] = play_on(side, rules, seat, 0, valuer, beams, pool, width, wanted)
-                if side.is_over:
-                    notes.rival[row] = _final_value(
-                        side, rules, seat, samples.estimates[row, RIVAL], valuer.scale
-                    )
+                place = play_on(side, rules, seat, valuer, beams, pool, width, wanted)
+                notes.rival[row] = (
+                    _final_value(side, rules, seat, samples.estimates[row, RIVAL], valuer.scale)
+                    if place < 0
+                    else beam.best[place].value
+                )
             row += 1
         copy_record(world, end)
         settle(world, rules)
@@ -178,7 +180,7 @@ class SelfPlay:
     def __call__(self, task: Task) -> tuple[Samples, int]:
         """The samples, and the number of games."""
         game, rows = self.games[task.game], self.wanted + LAST_GAME
-        valuer, play = new_valuer(game, task.weights), game.compile(_play_game)
+        valuer, play = new_valuer(game, task.weights, self.style.trust), game.compile(_play_game)
         space = valuer, *new_beam(game, self.style.beam), self.style
         samples = Samples(
             np.empty((rows, 2, len(valuer.first)), np.float32), *np.zeros((2, rows, 2), np.float32)

@@ -53,7 +53,7 @@ SPEC = GameSpec(
         lead_scale=10,
         simulations=260,
         greedy_ms=2.5,
-        champion_simulations=200,
+        champion_simulations=110,
         champion_trust=0.9,
     ),
     position=schema.PetrichorPosition,

@@ -48,7 +48,7 @@ SPEC = GameSpec(
         lead_scale=2,
         simulations=1000,
         greedy_ms=0.13,
-        champion_simulations=160,
+        champion_simulations=110,
         champion_trust=0.8,
     ),
     position=position.PollenPosition,
