@@ -1,7 +1,7 @@
 """A quick verdict on every legal action, from the narrowest placement search.
 
-An action's *gap* is how the game's estimate after it compares with the best action's: 0 for the one that
-`greedy:beam=1` plays, and less for the others.
+Each action's line is finished as `greedy:beam=1` would, since estimates flatter a half-made turn. Its *gap*
+is how the game's estimate at the end compares with the best action's: 0 for the best, less for the others.
 """
 
 from typing import NamedTuple
@@ -35,7 +35,6 @@ class Choices(NamedTuple):
 
     legal: Int64s
     gaps: Float64s
-    is_half_made: Array
     points_a_unit: float
     spares: Array
     beams: Array
@@ -43,9 +42,9 @@ class Choices(NamedTuple):
 
 
 def new_choices(game: Game) -> Choices:
-    legal, gaps, marks = (np.zeros(game.num_actions, kind) for kind in (np.int64, np.float64, np.bool_))
+    legal, gaps = np.zeros(game.num_actions, np.int64), np.zeros(game.num_actions)
     points = GAP_UNIT * game.spec.search.lead_scale
-    return Choices(legal, gaps, marks, points, game.new_records(2), *new_beam(game, 1))
+    return Choices(legal, gaps, points, game.new_records(), *new_beam(game, 1))
 
 
 @inline
@@ -60,28 +59,18 @@ def list_legal(state: GameState, legal: Int64s) -> int:
 
 @jit
 def find_gaps(state: GameState, rules: GameRules, choices: Choices, count: int) -> None:
-    """For the first `count` of `choices.legal`.
-
-    Estimates flatter a half-made turn. So the likeliest is played out, and all are marked down by its fall.
-    """
-    gaps, after, likeliest = choices.gaps, choices.spares[0], choices.spares[1]
-    promised = best = -np.inf
+    """For the first `count` of `choices.legal`."""
+    gaps, after, beam, best = choices.gaps, choices.spares[0], choices.beams[0], -np.inf
     for index in range(count):
         copy_record(after, state)
         hooks.decide(after, rules, choices.legal[index])
-        gaps[index] = judge(after, rules, state.player)
-        choices.is_half_made[index] = not line_has_ended(after, state)
-        if not choices.is_half_made[index]:
-            best = max(best, gaps[index])
-        elif gaps[index] > promised:
-            promised = gaps[index]
-            copy_record(likeliest, after)
-    kept = promised
-    if best > -np.inf and promised > -np.inf:
-        refresh_legal(likeliest, rules)
-        choices.beams[0].dice[0] = 0
-        find_turns(likeliest, rules, choices.beams, choices.pool, 1, 1, False)
-        kept = choices.beams[0].best[0].value
+        if line_has_ended(after, state):
+            gaps[index] = judge(after, rules, state.player)
+        else:
+            refresh_legal(after, rules)
+            beam.dice[0] = 0
+            find_turns(after, rules, choices.beams, choices.pool, 1, 1, False)
+            gaps[index] = beam.best[0].value
+        best = max(best, gaps[index])
     for index in range(count):
-        value = gaps[index] - promised + kept if choices.is_half_made[index] else gaps[index]
-        gaps[index] = max((value - max(best, kept)) / choices.points_a_unit, WORST_GAP)
+        gaps[index] = max((gaps[index] - best) / choices.points_a_unit, WORST_GAP)

@@ -52,6 +52,17 @@ def test_the_advice_is_best_for_what_the_narrowest_search_plays():
     assert np.mean(advice[np.arange(200), greedy.act_batch(table.batch)] > -1e-3) > 0.98  # ties may part ways
 
 
+def test_a_half_made_turn_is_judged_by_its_end():
+    """After a rotation only the place is left to choose, so the narrowest search is exact."""
+    game = bee_envs.load("radioactive_bees")
+    table, greedy = open_table(game, 200, seed=0), bee_agents.make("greedy", seed=0)
+    advice = SelfPlayEnv([table], "none").reset()[:, game.observation_size :]
+    best = greedy.act_batch(table.batch)
+    turning = [slot for slot, action in enumerate(best) if game.action_name(action).startswith("rotate")]
+    assert len(turning) > 20 and advice[turning].min() < -1
+    assert advice[turning, best[turning]].min() > -1e-3
+
+
 def test_the_searcher_and_the_snapshot_share_the_slots():
     batch, snapshot = open_table(GAME, 8, seed=0).batch, bee_agents.make("random", seed=0)
     actions = Rivals(snapshot, Prefers(), 0.25).act_batch(batch, np.ones(8, bool))

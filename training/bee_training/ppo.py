@@ -33,7 +33,7 @@ class PpoSettings(Settings):
     #: The share of the run over which the pull towards the teacher fades.
     warm_start: float = Field(1.0, ge=0, le=1)
     shaping: Shaping = "estimate"
-    #: Whether the player also weighs the game's estimate after each legal step. Otherwise it only observes.
+    #: Whether the player also weighs each legal step's gap. Otherwise it only observes.
     lookahead: bool = True
     width: int = Field(128, ge=1, le=4096)
     depth: int = Field(2, ge=1, le=16)
