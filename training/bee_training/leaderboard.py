@@ -165,7 +165,7 @@ def draw_curves(games: list[Game], path: Path) -> None:
 
 
 def write_leaderboard(page: Path, board: Leaderboard, names: list[str]) -> None:
-    split_page(page, "leaderboard")  # refuse a wrong page before an hour of play
+    split_page(page, "leaderboard")  # refuse a wrong page before the long play
     shipped = [name for name in bee_envs.available_games() if shipped_file("champion", name).exists()]
     games = [bee_envs.load(name) for name in names or shipped]
     blocks = [*board.tables(games), "### Training", training_table(games)]
