@@ -28,7 +28,8 @@ def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
         names, metadata = file.keys(), file.metadata()
         assert {file.get_slice(key).get_dtype() for key in names} == {"F16"}
     assert path.stat().st_size <= 3_000_000 and metadata["command"].startswith(f"bee train {name} ")
-    assert json.loads(metadata["training"])["progress"]["seconds"] <= 20 * 60
+    seconds = json.loads(metadata["training"])["progress"]["seconds"]
+    assert seconds < 20 * 60 + 1  # `--minutes 20` finishes its last update
     for players in bee_envs.load(name).spec.players:
         batch, player = bee_envs.load(name, players=players).batch(1, 0, False), bee_agents.make(agent, 0)
         while not batch.done[0]:

@@ -45,8 +45,8 @@ def test_a_games_rewards_add_up_to_its_return_and_its_change_in_lead(shaping, we
     assert (np.count_nonzero(games[1]) > 10) == (shaping == "estimate")
 
 
-def test_the_advice_is_best_for_what_the_narrowest_search_plays():
-    table, greedy = open_table(GAME, 200, seed=0), bee_agents.make("greedy:beam=1", seed=0)
+def test_the_advice_is_best_for_what_greedy_plays():
+    table, greedy = open_table(GAME, 200, seed=0), bee_agents.make("greedy", seed=0)
     advice = SelfPlayEnv([table], "none").reset()[:, GAME.observation_size :]
     assert advice.max() == 0 and np.mean(advice[table.batch.masks == 1] < 0) > 0.8
     assert np.mean(advice[np.arange(200), greedy.act_batch(table.batch)] > -1e-3) > 0.98  # ties may part ways
