@@ -8,10 +8,10 @@ import numpy as np
 from bee_agents.barring import barred_bits, split_kinds
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.budget import CHUNK_SECONDS
-from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam
-from bee_envs.engine import Array, Game, State, copy_record, count_legal, kernel
+from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam, redraw
+from bee_envs.engine import Array, Game, State, count_legal, kernel
 from bee_envs.engine.seeds import check_integer
-from bee_envs.engine.stepping import imagine, nth_legal
+from bee_envs.engine.stepping import nth_legal
 
 
 @kernel
@@ -32,9 +32,7 @@ def _choose_each(
         if wanted == 1 and count_legal(states[i]) == 1:
             actions[i] = nth_legal(states[i], 0)
             continue
-        beam.dice[0] = choice_seed(seed, slots[i])
-        copy_record(world, states[i])
-        imagine(world, rules[0], world.player, beam.dice[0])
+        redraw(world, states[i], rules[0], beam, choice_seed(seed, slots[i]))
         find_turns(world, rules[0], beams, pool, len(pool) // 2 - 1, wanted, False)
         actions[i] = beam.best[0].actions[0]
 

@@ -15,7 +15,15 @@ import numpy as np
 
 from bee_agents.budget import Budget
 from bee_agents.halving import rank_by_halving
-from bee_agents.turns import MAX_CANDIDATES, Line, best_first_actions, find_turns, fingerprint, new_beam
+from bee_agents.turns import (
+    MAX_CANDIDATES,
+    Line,
+    best_first_actions,
+    find_turns,
+    fingerprint,
+    new_beam,
+    redraw,
+)
 from bee_envs.engine import (
     MAX_PLAYERS,
     Array,
@@ -44,7 +52,7 @@ from bee_envs.engine import (
 )
 from bee_envs.engine.header import lead_of, win_share
 from bee_envs.engine.native import record_words
-from bee_envs.engine.stepping import imagine, step, write_observation
+from bee_envs.engine.stepping import step, write_observation
 
 #: The tree stops growing at this size (about 45 MB with its index); later simulations still refine it.
 MAX_NODES = 100_000
@@ -156,9 +164,7 @@ def _search(
     """Simulate each of the `alive` candidates `laps` times; with none alive, find the candidates."""
     root, rule_set, search, world, beam = roots[0], rules[0], searches[0], worlds[0], beams[0]
     if len(alive) == 0:
-        copy_record(world, root)
-        imagine(world, rule_set, root.player, search.seed)
-        beam.dice[0] = search.seed
+        redraw(world, root, rule_set, beam, search.seed)
         find_turns(world, rule_set, beams, pool, search.beam, search.wanted, False)
         search.found, search.nodes = beam.found, 1
         for candidate in range(beam.found):
@@ -169,9 +175,7 @@ def _search(
     nodes, moves, values = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_PLAYERS, np.float64)
     for simulation in range(laps * len(alive)):
         candidate = alive[simulation % len(alive)]
-        beam.dice[0] = combine(search.seed, search.visits[candidate])
-        copy_record(world, root)
-        imagine(world, rule_set, root.player, beam.dice[0])
+        redraw(world, root, rule_set, beam, combine(search.seed, search.visits[candidate]))
         line, depth, in_tree = search.candidates[candidate], 0, True
         while True:
             play_line(world, rule_set, line)

@@ -12,7 +12,7 @@ import numpy as np
 from bee_agents.budget import Budget
 from bee_agents.halving import rank_by_halving
 from bee_agents.lookahead import play_line, value_for
-from bee_agents.turns import MAX_CANDIDATES, Beam, Line, new_beam
+from bee_agents.turns import MAX_CANDIDATES, Line, new_beam, redraw
 from bee_agents.valuation import Valuer, ends_game, value_turns
 from bee_envs.engine import (
     Array,
@@ -32,7 +32,6 @@ from bee_envs.engine import (
     new_records,
     squash,
 )
-from bee_envs.engine.stepping import imagine
 
 #: A turn is no candidate if it is this many times the network's scale behind the best.
 HOPELESS = 0.6
@@ -101,19 +100,12 @@ def _simulate(
         play_line(world, rules, line)
 
 
-@inline
-def _redraw(world: GameState, root: GameState, rules: GameRules, beam: Beam, seed: int) -> None:
-    beam.dice[0] = seed
-    copy_record(world, root)
-    imagine(world, rules, root.player, seed)
-
-
 @kernel
 def _propose(
     roots: Array, rules: Array, trials: Array, valuer: Valuer, worlds: Array, beams: Array, pool: Array
 ) -> None:
     trial, beam = trials[0], beams[0]
-    _redraw(worlds[0], roots[0], rules[0], beam, combine(trial.seed, -1))
+    redraw(worlds[0], roots[0], rules[0], beam, combine(trial.seed, -1))
     value_turns(worlds[0], rules[0], valuer, beams, pool, trial.beam, trial.proposals, False)
     trial.found = beam.found
     for place in range(beam.found):
@@ -136,7 +128,7 @@ def _simulate_each(
     root, trial, world = roots[0], trials[0], worlds[0]
     for simulation in range(laps * len(alive)):
         place = alive[simulation % len(alive)]
-        _redraw(world, root, rules[0], beams[0], combine(trial.seed, trial.visits[place]))
+        redraw(world, root, rules[0], beams[0], combine(trial.seed, trial.visits[place]))
         play_line(world, rules[0], trial.lines[place])
         trial.totals[place] += _simulate(world, rules[0], root.player, trial, valuer, beams, pool)
         trial.visits[place] += 1

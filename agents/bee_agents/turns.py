@@ -33,7 +33,7 @@ from bee_envs.engine import (
 from bee_envs.engine.header import MAX_ACTIONS, lead_of, win_share
 from bee_envs.engine.native import record_words, scramble, wrapping_add
 from bee_envs.engine.seeds import check_integer
-from bee_envs.engine.stepping import only_choice, refresh_legal
+from bee_envs.engine.stepping import imagine, only_choice, refresh_legal
 
 MAX_BEAM = 4096
 MAX_CANDIDATES = 32
@@ -75,6 +75,14 @@ def check_counts(most: int, **counts: int | None) -> dict[str, int]:
 def new_beam(game: Game, width: int) -> tuple[Array, Array]:
     """The working space of `find_turns`: a beam, and a pool of states for two layers with a spare each."""
     return new_records(Beam), game.new_records(2 * width + 2)
+
+
+@inline
+def redraw(world: GameState, root: GameState, rules: GameRules, beam: Beam, seed: int) -> None:
+    """Begin a search: `world` becomes `root` as its mover may imagine it, and `seed` also breaks ties."""
+    beam.dice[0] = seed
+    copy_record(world, root)
+    imagine(world, rules, root.player, seed)
 
 
 @inline
