@@ -35,7 +35,7 @@ bench: $(VENV)/.with-train $(VENV)/.with-peers
 	$(BIN)/bee bench --peers --full --rounds 7 --write docs/speed.md
 
 leaderboard: $(VENV)/.with-train
-	$(BIN)/python -m bee_training.leaderboard docs/leaderboard.md runs/leaderboard
+	$(BIN)/python -m tools.leaderboard docs/leaderboard.md runs/leaderboard
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -6,7 +6,7 @@ from numba import config
 
 import bee_agents
 import bee_envs
-from bee_agents.weights import shipped_file
+from bee_agents.networks.weights import shipped_file
 
 
 def compile_game(name):

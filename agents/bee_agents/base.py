@@ -10,16 +10,16 @@ from bee_envs.engine import (
     Batch,
     Game,
     Purpose,
+    Slot,
     State,
+    check_seed,
     combine,
     derive_seed,
     inline,
     new_records,
     require,
+    signed,
 )
-from bee_envs.engine.kernels import Slot
-from bee_envs.engine.native import signed
-from bee_envs.engine.seeds import check_seed
 
 
 @inline

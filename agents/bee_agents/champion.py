@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.budget import Budget, check_budget, check_positive
-from bee_agents.rollouts import Breadth, RolloutSearch
-from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, check_counts
-from bee_agents.valuation import layer_shapes, new_valuer
-from bee_agents.weights import check_shapes, read_weights, shipped_weights
+from bee_agents.networks.correction import layer_shapes, new_valuer
+from bee_agents.networks.weights import check_shapes, read_weights, shipped_weights
+from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, best_first_actions, check_counts
+from bee_agents.search.budget import Budget, check_budget, check_positive
+from bee_agents.search.rollouts import Breadth, RolloutSearch
 from bee_envs.engine import Array, Game, State, require
 
 #: A simulation compares as many lines at each turn as its beam is wide, but at least these.

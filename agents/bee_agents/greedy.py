@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from bee_agents.barring import barred_bits, split_kinds
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.budget import CHUNK_SECONDS
-from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam, redraw
+from bee_agents.search.barring import barred_bits, split_kinds
+from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, best_first_actions, find_turns, new_beam, redraw
+from bee_agents.search.budget import CHUNK_SECONDS
 from bee_envs.engine import Array, Game, State, count_legal, kernel
-from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.stepping import nth_legal
+from bee_envs.support.checks import check_integer
 
 
 @kernel

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.budget import Budget, check_budget, check_positive
-from bee_agents.lookahead import TurnSearch
-from bee_agents.turns import MAX_BEAM, MAX_CANDIDATES, check_counts
-from bee_agents.uct import StepSearch
+from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, check_counts
+from bee_agents.search.budget import Budget, check_budget, check_positive
+from bee_agents.search.turn_tree import TurnSearch
+from bee_agents.search.uct import StepSearch
 from bee_envs.engine import Array, Game, State, require
-from bee_envs.engine.errors import brief
+from bee_envs.support.errors import brief
 
 
 class MctsAgent(SeededAgent):

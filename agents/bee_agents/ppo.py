@@ -4,7 +4,7 @@ The network is `hidden.0`, `hidden.1`, ... of one width, each followed by a ReLU
 gives a logit for each action. Each layer has a `weight` and a `bias`, laid out as in `torch.nn.Linear`.
 
 A network that looks ahead also has `trust`, with one output. That times each action's gap, from
-`bee_agents.gaps`, is added to its logit.
+`bee_agents.search.gaps`, is added to its logit.
 """
 
 import abc
@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.gaps import Choices, find_gaps, list_legal, new_choices
-from bee_agents.weights import Tensors, Weights, check_shapes, read_weights, shipped_weights
+from bee_agents.networks.weights import Tensors, Weights, check_shapes, read_weights, shipped_weights
+from bee_agents.search.gaps import Choices, find_gaps, list_legal, new_choices
 from bee_envs.engine import (
     Array,
     Float32s,
@@ -31,8 +31,8 @@ from bee_envs.engine import (
     scratch,
     uniform,
 )
-from bee_envs.engine.errors import brief
-from bee_envs.engine.stepping import imagine, write_observation
+from bee_envs.engine.stepping import determinize, write_observation
+from bee_envs.support.errors import brief
 
 
 class Network(NamedTuple):
@@ -175,19 +175,19 @@ def _choose_each(
     actions: Array,
 ) -> None:
     """`views` is `space.observation`, seen as the game's record."""
-    dice, world = scratch(1), worlds[0]
+    rng, world = scratch(1), worlds[0]
     for i in range(len(states)):
         if where[i]:
             state = states[i]
             count = list_legal(state, choices.legal)
             write_observation(state, rules[0], state.player, views[0])
-            dice[0] = choice_seed(seed, slots[i])
+            rng[0] = choice_seed(seed, slots[i])
             if network.looks_ahead:
                 copy_record(world, state)
-                imagine(world, rules[0], state.player, dice[0])
+                determinize(world, rules[0], state.player, rng[0])
                 find_gaps(world, rules[0], choices, count)
             _find_chances(network, space, choices, count)
-            draw = uniform(dice, 0)
+            draw = uniform(rng, 0)
             chosen = _drawn(space.chances, count, draw) if sample else _likeliest(space.chances, count)
             actions[i] = choices.legal[chosen]
 

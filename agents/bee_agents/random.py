@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from bee_agents.barring import barred_bits, split_kinds
 from bee_agents.base import SeededAgent, choice_seed
+from bee_agents.search.barring import barred_bits, split_kinds
 from bee_envs.engine import Array, Game, kernel, scratch
 from bee_envs.engine.stepping import random_action
 
 
 @kernel
 def _choose_each(states: Array, slots: Array, seed: int, where: Array, actions: Array) -> None:
-    dice = scratch(1)
+    rng = scratch(1)
     for i in range(len(states)):
         if where[i]:
-            dice[0] = choice_seed(seed, slots[i])
-            actions[i] = random_action(states[i], dice, 0)
+            rng[0] = choice_seed(seed, slots[i])
+            actions[i] = random_action(states[i], rng, 0)
 
 
 class RandomAgent(SeededAgent):

@@ -13,7 +13,7 @@ from bee_app.cli import main
 from bee_app.commands.train import Steps
 from bee_app.shared import GameName
 from bee_envs.engine import fair_view
-from bee_envs.engine.files import write_text
+from bee_envs.support.files import write_text
 
 MINUTES = 2
 #: Half of the table's games have `mcts` in them, and it takes most of a second over each.

@@ -15,8 +15,8 @@ from rich.text import Text
 
 from bee_envs.engine import Game, require, unknown
 from bee_envs.engine.components import default_components, fold_key, parse_value
-from bee_envs.engine.errors import brief
 from bee_envs.engine.registry import find_spec
+from bee_envs.support.errors import brief
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `bee games`.", show_default=False)]
 Players = Annotated[int | None, typer.Option("--players", help="The number of players.", show_default=False)]

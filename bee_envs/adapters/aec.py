@@ -21,8 +21,8 @@ from bee_envs.engine import (
     load,
     unknown,
 )
-from bee_envs.engine.errors import brief
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.errors import brief
 
 
 class TurnEnv(AECEnv):

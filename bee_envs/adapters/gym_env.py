@@ -10,7 +10,7 @@ from bee_envs.adapters.opponents import OpponentLike
 from bee_envs.adapters.screen import Screen, render_metadata
 from bee_envs.adapters.spaces import Actions, unit_box
 from bee_envs.engine import Array, Game, State, load
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
 
 
 class OneSeatEnv(gymnasium.Env[Array, Any]):

@@ -24,9 +24,9 @@ from bee_envs.engine import (
     require,
 )
 from bee_envs.engine.batch import Seeds
-from bee_envs.engine.errors import brief
-from bee_envs.engine.header import score_of
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.header import score_of
+from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.errors import brief
 
 #: Deals in a row that may end before the learner's first move.
 _MOST_REDEALS = 1000

@@ -5,7 +5,7 @@ from typing import Any
 
 from bee_envs.drawing.pixels import to_rgb
 from bee_envs.engine import Array, Game, State, unknown
-from bee_envs.engine.errors import import_extra
+from bee_envs.support.errors import import_extra
 
 RENDER_MODES = ("ansi", "rgb_array", "human")
 FRAMES_PER_SECOND = 4

@@ -3,7 +3,19 @@
 Colour never carries meaning alone: every coloured thing also has a letter, a number or a shape of its own.
 """
 
-from bee_envs.drawing.svg import HIGHLIGHT, INK, MUTED, PANEL, PAPER, SEAT_COLOURS, Svg, hex_centre
+from bee_envs.drawing.svg import (
+    HIGHLIGHT,
+    INK,
+    MUTED,
+    PANEL,
+    PAPER,
+    SEAT_COLOURS,
+    Svg,
+    discs,
+    ellipse,
+    fit_hexes,
+    hex_centre,
+)
 from bee_envs.drawing.text import headline, hex_grid
 
 __all__ = [
@@ -14,6 +26,9 @@ __all__ = [
     "PAPER",
     "SEAT_COLOURS",
     "Svg",
+    "discs",
+    "ellipse",
+    "fit_hexes",
     "headline",
     "hex_centre",
     "hex_grid",

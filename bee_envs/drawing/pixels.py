@@ -7,8 +7,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from bee_envs.engine import Array
-from bee_envs.engine.errors import import_extra
-from bee_envs.engine.files import replacing
+from bee_envs.support.errors import import_extra
+from bee_envs.support.files import replacing
 
 FRAME_MS, LAST_FRAME_MS = 700, 4000
 

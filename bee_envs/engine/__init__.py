@@ -6,12 +6,45 @@ These names are all that a game or an agent in another package needs.
 from bee_envs.engine import hooks, stepping
 from bee_envs.engine.agents import Agent, AgentLike, act_in_batch, available_agents, fair_view, make_agent
 from bee_envs.engine.batch import Batch
-from bee_envs.engine.chance import below, combine, next_word, shuffle, sort_small, uniform
-from bee_envs.engine.compiler import inline, jit, kernel
+from bee_envs.engine.compiler.intrinsics import (
+    bit,
+    clear_record,
+    copy_record,
+    count_bits,
+    each_bit,
+    has_bit,
+    lowest_bit,
+    nth_bit,
+    record_words,
+    scramble,
+    scratch,
+    shift_down,
+    shift_up,
+    signed,
+    wrapping_add,
+)
+from bee_envs.engine.compiler.marks import inline, jit, kernel
 from bee_envs.engine.components import Component, Components
-from bee_envs.engine.errors import BadInputError, IllegalActionError, MissingExtraError, require, unknown
 from bee_envs.engine.game import Game, load, load_settings
-from bee_envs.engine.header import (
+from bee_envs.engine.kernels import Slot
+from bee_envs.engine.playouts import Playouts
+from bee_envs.engine.positions import MAX_COUNT
+from bee_envs.engine.registry import available_games
+from bee_envs.engine.replay import Replay
+from bee_envs.engine.spec import (
+    CONTRACT_VERSION,
+    Action,
+    Config,
+    GameSpec,
+    Position,
+    Scene,
+    Schema,
+    SearchHints,
+)
+from bee_envs.engine.state import State
+from bee_envs.engine.toolkit.chance import below, combine, next_word, shuffle, sort_small, uniform
+from bee_envs.engine.toolkit.header import (
+    MAX_ACTIONS,
     MAX_PLAYERS,
     SETUP_STREAM,
     GameRules,
@@ -23,29 +56,18 @@ from bee_envs.engine.header import (
     end_game,
     end_turn,
     is_legal,
+    lead_of,
     leaders,
     payoff,
+    payoff_of_winners,
     points_of,
     seat_after,
     squash,
     standing,
+    win_share,
 )
-from bee_envs.engine.native import (
-    bit,
-    clear_record,
-    copy_record,
-    count_bits,
-    each_bit,
-    has_bit,
-    lowest_bit,
-    nth_bit,
-    scratch,
-    shift_down,
-    shift_up,
-)
-from bee_envs.engine.piles import rest_of_box
-from bee_envs.engine.playouts import Playouts
-from bee_envs.engine.records import (
+from bee_envs.engine.toolkit.piles import as_bits, rest_of_box, shown_if, spell_out, tally
+from bee_envs.engine.toolkit.records import (
     Array,
     Bool,
     Bools,
@@ -64,23 +86,14 @@ from bee_envs.engine.records import (
     Record,
     new_records,
 )
-from bee_envs.engine.registry import available_games
-from bee_envs.engine.replay import Replay
-from bee_envs.engine.seeds import Purpose, derive_seed
-from bee_envs.engine.spec import (
-    CONTRACT_VERSION,
-    Action,
-    Config,
-    GameSpec,
-    Position,
-    Scene,
-    Schema,
-    SearchHints,
-)
-from bee_envs.engine.state import State
+from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
+from bee_envs.support.checks import Name, Points
+from bee_envs.support.errors import BadInputError, IllegalActionError, MissingExtraError, require, unknown
 
 __all__ = [
     "CONTRACT_VERSION",
+    "MAX_ACTIONS",
+    "MAX_COUNT",
     "MAX_PLAYERS",
     "SETUP_STREAM",
     "Action",
@@ -112,7 +125,9 @@ __all__ = [
     "Int64",
     "Int64s",
     "MissingExtraError",
+    "Name",
     "Playouts",
+    "Points",
     "Position",
     "Purpose",
     "Record",
@@ -120,15 +135,18 @@ __all__ = [
     "Scene",
     "Schema",
     "SearchHints",
+    "Slot",
     "State",
     "act_in_batch",
     "allow",
     "allow_each",
+    "as_bits",
     "available_agents",
     "available_games",
     "award",
     "below",
     "bit",
+    "check_seed",
     "clear_record",
     "combine",
     "copy_record",
@@ -145,6 +163,7 @@ __all__ = [
     "is_legal",
     "jit",
     "kernel",
+    "lead_of",
     "leaders",
     "load",
     "load_settings",
@@ -154,18 +173,27 @@ __all__ = [
     "next_word",
     "nth_bit",
     "payoff",
+    "payoff_of_winners",
     "points_of",
+    "record_words",
     "require",
     "rest_of_box",
+    "scramble",
     "scratch",
     "seat_after",
     "shift_down",
     "shift_up",
+    "shown_if",
     "shuffle",
+    "signed",
     "sort_small",
+    "spell_out",
     "squash",
     "standing",
     "stepping",
+    "tally",
     "uniform",
     "unknown",
+    "win_share",
+    "wrapping_add",
 ]

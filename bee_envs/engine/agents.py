@@ -20,11 +20,11 @@ import numpy as np
 
 from bee_envs.engine.batch import Batch
 from bee_envs.engine.components import parse_value
-from bee_envs.engine.errors import BadInputError, brief, require, unknown
-from bee_envs.engine.files import read_json
-from bee_envs.engine.records import Array
-from bee_envs.engine.seeds import Purpose, check_seed, derive_seed
 from bee_envs.engine.state import State
+from bee_envs.engine.toolkit.records import Array
+from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
+from bee_envs.support.errors import BadInputError, brief, require, unknown
+from bee_envs.support.files import read_json
 
 RUN_FILE = "run.json"
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bee_envs.engine import kernels
-from bee_envs.engine.errors import BadInputError, IllegalActionError, brief
-from bee_envs.engine.native import signed
-from bee_envs.engine.records import Array, dtype_of, new_records
-from bee_envs.engine.seeds import Purpose, check_integer, check_seed
+from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.state import State, scores_of
+from bee_envs.engine.toolkit.records import Array, dtype_of, new_records
+from bee_envs.engine.toolkit.seeds import Purpose, check_seed
+from bee_envs.support.checks import check_integer
+from bee_envs.support.errors import BadInputError, IllegalActionError, brief
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game

@@ -15,10 +15,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bee_envs.engine.errors import BadInputError, brief, require, unknown
-from bee_envs.engine.files import parse_toml, read_text
 from bee_envs.engine.spec import GameSpec
-from bee_envs.engine.validation import MAX_DEPTH, plain
+from bee_envs.support.checks import MAX_DEPTH, plain
+from bee_envs.support.errors import BadInputError, brief, require, unknown
+from bee_envs.support.files import parse_toml, read_text
 
 FORMAT = 1
 PROVENANCES = ("printed", "reported", "assumed")

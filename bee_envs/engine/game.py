@@ -10,19 +10,19 @@ import numpy as np
 
 from bee_envs.engine import kernels
 from bee_envs.engine.batch import Batch, Seeds
-from bee_envs.engine.compiler import Linker
+from bee_envs.engine.compiler.intrinsics import signed
+from bee_envs.engine.compiler.linker import Linker
 from bee_envs.engine.components import ComponentSource, default_components, fold, fold_value
-from bee_envs.engine.errors import BadInputError, IllegalActionError, brief, require, suggest, unknown
-from bee_envs.engine.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
-from bee_envs.engine.native import signed
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
-from bee_envs.engine.records import Array, blank, dtype_of, narrow, new_records, widen
 from bee_envs.engine.registry import find_spec
-from bee_envs.engine.seeds import Purpose, as_integer, check_integer, check_seed
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
 from bee_envs.engine.state import State
-from bee_envs.engine.validation import plain, validate
+from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
+from bee_envs.engine.toolkit.records import Array, blank, dtype_of, narrow, new_records, widen
+from bee_envs.engine.toolkit.seeds import Purpose, check_seed
+from bee_envs.support.checks import as_integer, check_integer, plain, validate
+from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, suggest, unknown
 
 F = TypeVar("F", bound=Callable[..., Any])
 

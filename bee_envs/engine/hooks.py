@@ -6,8 +6,8 @@ the same name in the game's `GameSpec`; where the game has none, the body here i
 
 from typing import Any
 
-from bee_envs.engine.compiler import hook
-from bee_envs.engine.header import lead_of
+from bee_envs.engine.compiler.marks import hook
+from bee_envs.engine.toolkit.header import lead_of
 
 
 @hook

@@ -1,12 +1,20 @@
 """The entry points behind `State`, `Batch` and playouts. Their callers check every input first."""
 
-from bee_envs.engine.chance import combine
-from bee_envs.engine.compiler import inline, jit, kernel
-from bee_envs.engine.header import STREAMS, GameRules, GameState, count_legal, is_legal, payoff, score_of
-from bee_envs.engine.native import each_bit, scratch
-from bee_envs.engine.records import Array, Bools, Float32s, Float64s, Int8s, Int64, Int64s, Record
-from bee_envs.engine.seeds import Purpose, derive_word
-from bee_envs.engine.stepping import deal, imagine, random_action, refresh_legal, step, write_observation
+from bee_envs.engine.compiler.intrinsics import each_bit, scratch
+from bee_envs.engine.compiler.marks import inline, jit, kernel
+from bee_envs.engine.stepping import deal, determinize, random_action, refresh_legal, step, write_observation
+from bee_envs.engine.toolkit.chance import combine
+from bee_envs.engine.toolkit.header import (
+    STREAMS,
+    GameRules,
+    GameState,
+    count_legal,
+    is_legal,
+    payoff,
+    score_of,
+)
+from bee_envs.engine.toolkit.records import Array, Bools, Float32s, Float64s, Int8s, Int64, Int64s, Record
+from bee_envs.engine.toolkit.seeds import Purpose, derive_word
 
 _AGENT = int(Purpose.AGENT)
 
@@ -35,7 +43,7 @@ def step_one(states: Array, rules: Array, action: int) -> None:
 def refresh_one(states: Array, rules: Array, player: int, seed: int) -> None:
     """List the legal actions again, after resampling for `player` unless that is negative."""
     if player >= 0:
-        imagine(states[0], rules[0], player, seed)
+        determinize(states[0], rules[0], player, seed)
     refresh_legal(states[0], rules[0])
 
 
@@ -129,16 +137,16 @@ def play_out(
     counts: Int64s,
 ) -> None:
     """Play random games from number `first`. `counts` gets each one's steps, decisions, turns and ending."""
-    state, rule_set, dice = states[0], rules[0], scratch(1)
+    state, rule_set, rng = states[0], rules[0], scratch(1)
     for i in range(len(scores)):
         game_seed = derive_word(seed, purpose, first + i, 0)
         deal(state, rule_set, game_seed)
-        dice[0] = combine(game_seed, _AGENT + STREAMS)
+        rng[0] = combine(game_seed, _AGENT + STREAMS)
         steps = decisions = 0
         while not state.is_over:
             steps += 1
             decisions += count_legal(state) > 1
-            step(state, rule_set, random_action(state, dice, 0))
+            step(state, rule_set, random_action(state, rng, 0))
         counts[i, 0], counts[i, 1], counts[i, 2], counts[i, 3] = steps, decisions, state.turn, state.ending
         for seat in range(rule_set.players):
             scores[i, seat] = score_of(state, rule_set, seat)

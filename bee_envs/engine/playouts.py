@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bee_envs.engine import kernels
-from bee_envs.engine.native import signed
-from bee_envs.engine.records import Array
-from bee_envs.engine.seeds import Purpose, check_integer
+from bee_envs.engine.compiler.intrinsics import signed
+from bee_envs.engine.toolkit.records import Array
+from bee_envs.engine.toolkit.seeds import Purpose
+from bee_envs.support.checks import check_integer
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game

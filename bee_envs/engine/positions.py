@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from bee_envs.engine.errors import BadInputError, brief, require, unknown
-from bee_envs.engine.header import STREAMS, GameState
-from bee_envs.engine.native import each_bit, signed, unsigned
-from bee_envs.engine.records import Array, blank, narrow, widen
-from bee_envs.engine.seeds import check_integer
+from bee_envs.engine.compiler.intrinsics import each_bit, signed, unsigned
 from bee_envs.engine.spec import Position
-from bee_envs.engine.validation import plain, validate
+from bee_envs.engine.toolkit.header import STREAMS, GameState
+from bee_envs.engine.toolkit.records import Array, blank, narrow, widen
+from bee_envs.support.checks import check_integer, plain, validate
+from bee_envs.support.errors import BadInputError, brief, require, unknown
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game

@@ -8,8 +8,8 @@ import re
 from importlib.metadata import EntryPoint, entry_points
 
 from bee_envs.engine.components import fold_key
-from bee_envs.engine.errors import require, unknown
 from bee_envs.engine.spec import CONTRACT_VERSION, GameSpec
+from bee_envs.support.errors import require, unknown
 
 
 def _split(name: str) -> tuple[str, int | None]:

@@ -10,13 +10,12 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field
 
-from bee_envs.engine.errors import BadInputError, IllegalActionError, brief, require
-from bee_envs.engine.files import read_json, write_text
 from bee_envs.engine.game import Game, load_settings
-from bee_envs.engine.seeds import check_integer
 from bee_envs.engine.spec import Schema
 from bee_envs.engine.state import State
-from bee_envs.engine.validation import validate
+from bee_envs.support.checks import check_integer, validate
+from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require
+from bee_envs.support.files import read_json, write_text
 
 FORMAT = 1
 

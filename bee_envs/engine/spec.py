@@ -7,8 +7,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from bee_envs.engine.header import GameRules, GameState
-from bee_envs.engine.records import Record
+from bee_envs.engine.toolkit.header import GameRules, GameState
+from bee_envs.engine.toolkit.records import Record
 
 #: Raised only if a game written against an earlier contract needs adapting; the engine then adapts it.
 CONTRACT_VERSION = 1

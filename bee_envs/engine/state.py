@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from bee_envs.engine import kernels
-from bee_envs.engine.errors import IllegalActionError, unknown
-from bee_envs.engine.header import payoff
-from bee_envs.engine.native import signed
+from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.positions import write_position
-from bee_envs.engine.records import Array
-from bee_envs.engine.seeds import check_seed
 from bee_envs.engine.spec import Scene
+from bee_envs.engine.toolkit.header import payoff
+from bee_envs.engine.toolkit.records import Array
+from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.errors import IllegalActionError, unknown
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game

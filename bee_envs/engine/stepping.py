@@ -3,12 +3,12 @@
 from typing import Any
 
 from bee_envs.engine import hooks
-from bee_envs.engine.chance import below, combine, seed_streams
-from bee_envs.engine.compiler import inline, jit
-from bee_envs.engine.header import GameRules, GameState, count_legal
-from bee_envs.engine.native import clear_record, count_bits, nth_bit
-from bee_envs.engine.records import Array
-from bee_envs.engine.seeds import Purpose
+from bee_envs.engine.compiler.intrinsics import clear_record, count_bits, nth_bit
+from bee_envs.engine.compiler.marks import inline, jit
+from bee_envs.engine.toolkit.chance import below, combine, seed_streams
+from bee_envs.engine.toolkit.header import GameRules, GameState, count_legal
+from bee_envs.engine.toolkit.records import Array
+from bee_envs.engine.toolkit.seeds import Purpose
 
 _RESAMPLE = int(Purpose.RESAMPLE)
 
@@ -77,10 +77,14 @@ def deal(state: GameState, rules: GameRules, seed: int) -> None:
 
 
 @jit
-def imagine(state: GameState, rules: GameRules, player: int, seed: int) -> None:
+def determinize(state: GameState, rules: GameRules, player: int, seed: int) -> None:
     """Redraw, in place, all that `player` cannot know. The legal actions stay right for the mover only."""
     seed_streams(state.streams, combine(seed, _RESAMPLE))
     hooks.resample(state, rules, player)
+
+
+#: The released name of `determinize`.
+imagine = determinize
 
 
 @inline

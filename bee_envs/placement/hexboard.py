@@ -16,17 +16,17 @@ from typing import Annotated
 import numpy as np
 
 from bee_envs.engine import GameState, Int8, Int8s, Int64, Record, allow_each, inline, jit, shift_up
-from bee_envs.placement.shapes import HEX, Cell, hexagon
-from bee_envs.placement.wide import (
+from bee_envs.engine.compiler.wide import (
     Cells,
     backward,
     count_cells,
     first_cell,
     forward,
-    only,
+    one_cell,
     word_at,
     word_from,
 )
+from bee_envs.placement.shapes import HEX, Cell, hexagon
 
 RADIUS = 5
 STRIDE = 12
@@ -128,7 +128,7 @@ def connected_group(among: Cells, start: Cells) -> Cells:
 @inline
 def first_group(cells: Cells) -> Cells:
     """The connected group that holds the lowest of `cells`, which may not be empty."""
-    return connected_group(cells, only(first_cell(cells)))
+    return connected_group(cells, one_cell(first_cell(cells)))
 
 
 @jit

@@ -15,10 +15,10 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from bee_envs.engine import Int8, Record, bit, each_bit, inline, jit
-from bee_envs.engine.piles import as_bits
+from bee_envs.engine.compiler.wide import Cells, count_cells, each_cell, first_cell, no_cells, one_cell
+from bee_envs.engine.toolkit.piles import as_bits
 from bee_envs.placement.hexboard import Footprint, covered, fill_footprint, fits, neighbours, overlaps
 from bee_envs.placement.shapes import HEX, Cell
-from bee_envs.placement.wide import Cells, count_cells, each_cell, first_cell, no_cells, only
 
 ROTATIONS = len(HEX.directions)
 
@@ -173,7 +173,7 @@ def safe_anchors(footprint: Footprint, one: Polyhex, other: Polyhex, free: Cells
         if witness:
             in_doubt &= overlaps(footprint, witness)
         else:
-            in_doubt &= ~only(anchor)
+            in_doubt &= ~one_cell(anchor)
             if not _leaves_room(cells, one, other, free, contact):
-                safe &= ~only(anchor)
+                safe &= ~one_cell(anchor)
     return safe

@@ -1,19 +1,19 @@
 """Patterns among the cells of a hex board: straight runs, chains, and groups of an exact shape."""
 
 from bee_envs.engine import each_bit, inline, jit, scratch
-from bee_envs.placement.hexboard import STEPS, Footprint, first_group, neighbours
-from bee_envs.placement.packing import Polyhex, first_fit
-from bee_envs.placement.wide import (
+from bee_envs.engine.compiler.wide import (
     Cells,
     backward,
     count_cells,
     first_cell,
     forward,
-    load,
+    load_cells,
     no_cells,
-    only,
-    store,
+    one_cell,
+    store_cells,
 )
+from bee_envs.placement.hexboard import STEPS, Footprint, first_group, neighbours
+from bee_envs.placement.packing import Polyhex, first_fit
 
 #: The first three directions of `HEX`; the others are their opposites.
 AXES = 3
@@ -45,20 +45,20 @@ def longest_chain(cells: Cells, enough: int) -> int:
     """The length of the longest path on which only consecutive cells touch, up to `enough` (≤ MAX_CHAIN)."""
     # For each length so far: the cells still to try next, and those that the chain does not yet touch.
     stack = scratch(_STACK_WORDS)
-    store(stack, cells)
-    store(stack[2:], cells)
+    store_cells(stack, cells)
+    store_cells(stack[2:], cells)
     longest = length = 0
     while length >= 0 and longest < enough:
         frame = stack[4 * length :]
-        untried = load(frame)
+        untried = load_cells(frame)
         if not untried:
             length -= 1
             continue
-        end = only(first_cell(untried))
-        store(frame, untried & ~end)
-        clear, near = load(frame[2:]) & ~end, neighbours(end)
-        store(frame[4:], clear & near)
-        store(frame[6:], clear & ~near)
+        end = one_cell(first_cell(untried))
+        store_cells(frame, untried & ~end)
+        clear, near = load_cells(frame[2:]) & ~end, neighbours(end)
+        store_cells(frame[4:], clear & near)
+        store_cells(frame[6:], clear & ~near)
         length += 1
         longest = max(longest, length)
     return longest

@@ -5,7 +5,7 @@ anchors of a 32 × 32 window are tested at once.
 """
 
 from bee_envs.engine import Array, bit, inline, jit
-from bee_envs.placement.wide import WINDOW, store_window, window
+from bee_envs.engine.compiler.wide import WINDOW, store_window, window
 
 #: The rows that a board needs, for shapes up to five rows tall.
 BOARD_ROWS = WINDOW + 4

@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from bee_envs.engine import Array, BadInputError, kernel, require, unknown
-from bee_envs.engine.compiler import Linker
-from bee_envs.engine.errors import brief
-from bee_envs.engine.records import blank, narrow
-from bee_envs.engine.seeds import as_integer
+from bee_envs.engine.compiler.linker import Linker
+from bee_envs.engine.compiler.wide import WINDOW, each_cell, load_cells, store_cells
+from bee_envs.engine.toolkit.records import blank, narrow
 from bee_envs.placement import hexboard
 from bee_envs.placement.hexboard import Footprint, fits, overlaps
 from bee_envs.placement.rows import find_anchors
 from bee_envs.placement.shapes import HEX, SQUARE, Cell, ring, to_corner
-from bee_envs.placement.wide import WINDOW, each_cell, load, store
+from bee_envs.support.checks import as_integer
+from bee_envs.support.errors import brief
 
 LATTICES = {"square": SQUARE, "hex": HEX}
 
@@ -29,17 +29,17 @@ def _search_rows(blocked: Array, contact: Array, shape: Array, anchors: Array) -
 
 @kernel
 def _search_hex_board(footprints: Array, free: Array, contact: Array, anchors: Array) -> None:
-    store(anchors, fits(footprints[0], load(free)) & overlaps(footprints[0], load(contact)))
+    store_cells(anchors, fits(footprints[0], load_cells(free)) & overlaps(footprints[0], load_cells(contact)))
 
 
 def _on_hex_board(shape: list[Cell], free: set[Cell], contact: set[Cell]) -> Iterator[Cell]:
     footprint = blank(Footprint)
     hexboard.fill_footprint(footprint, shape)
     words = np.zeros((3, 2), np.int64)
-    store(words[0], hexboard.cells_at(free))
-    store(words[1], hexboard.cells_at(contact))
+    store_cells(words[0], hexboard.cells_at(free))
+    store_cells(words[1], hexboard.cells_at(contact))
     _LINKER.compile(_search_hex_board)(narrow(Footprint, footprint), *words)
-    for q, r in map(hexboard.coordinates_of, each_cell(load(words[2]))):
+    for q, r in map(hexboard.coordinates_of, each_cell(load_cells(words[2]))):
         yield q - shape[0][0], r - shape[0][1]
 
 

@@ -11,9 +11,9 @@ from typing import Annotated
 import numpy as np
 
 from bee_envs.engine import Int8, Int8s, Int64s, Record, clear_record, inline, jit
+from bee_envs.engine.compiler.wide import Cells, backward, count_cells, forward, load_cells, store_cells
 from bee_envs.placement.hexboard import MAX_TILE, STRIDE, Footprint, fill_footprint
 from bee_envs.placement.shapes import Cell
-from bee_envs.placement.wide import Cells, backward, count_cells, forward, load, store
 
 MAX_STACKED = 52
 #: Every layer that bears another has two tiles, and the search looks one layer above the highest.
@@ -66,42 +66,47 @@ def clear_stack(stack: Stack, board: Cells) -> None:
     """Make it the bare `board`."""
     clear_record(stack)
     for kind in range(LINK_KINDS):
-        store(stack.level[kind], links_within(board, kind))
+        store_cells(stack.level[kind], links_within(board, kind))
 
 
 @inline
 def platform(stack: Stack, layer: int) -> Cells:
     """The cells whose top tile is on `layer`."""
-    return load(stack.layers[layer - 1]) & ~load(stack.layers[layer])
+    return load_cells(stack.layers[layer - 1]) & ~load_cells(stack.layers[layer])
 
 
 @inline
 def stack_tile(stack: Stack, cells: Cells, layer: int) -> None:
     """Lay a tile where it can rest. A stack holds up to `MAX_STACKED`."""
-    store(stack.layers[layer - 1], load(stack.layers[layer - 1]) | cells)
+    store_cells(stack.layers[layer - 1], load_cells(stack.layers[layer - 1]) | cells)
     raised = platform(stack, layer)
     for kind in range(LINK_KINDS):
         untouched = ~(cells | backward(cells, LINK_STEPS[kind]))
-        store(stack.level[kind], load(stack.level[kind]) & untouched | links_within(raised, kind))
-        store(stack.joined[kind], load(stack.joined[kind]) & untouched | links_within(cells, kind))
+        store_cells(stack.level[kind], load_cells(stack.level[kind]) & untouched | links_within(raised, kind))
+        store_cells(
+            stack.joined[kind], load_cells(stack.joined[kind]) & untouched | links_within(cells, kind)
+        )
 
 
 @inline
 def resting_places(stack: Stack, piece: Piece) -> Cells:
     """The anchors, on all layers, at which the piece lies level, and not on a single tile."""
     kind, offset = piece.link_kinds[0], piece.link_offsets[0]
-    level, joined = backward(load(stack.level[kind]), offset), backward(load(stack.joined[kind]), offset)
+    level, joined = (
+        backward(load_cells(stack.level[kind]), offset),
+        backward(load_cells(stack.joined[kind]), offset),
+    )
     for link in range(1, piece.links):
         kind, offset = piece.link_kinds[link], piece.link_offsets[link]
-        level &= backward(load(stack.level[kind]), offset)
-        joined &= backward(load(stack.joined[kind]), offset)
+        level &= backward(load_cells(stack.level[kind]), offset)
+        joined &= backward(load_cells(stack.joined[kind]), offset)
     return forward(level & ~joined, piece.footprint.offsets[0])
 
 
 @inline
 def up_to_layer(stack: Stack, cells: Cells, layer: int) -> Cells:
     """Those of `cells` on which a tile would lie on `layer` or lower."""
-    return cells & ~load(stack.layers[layer - 1])
+    return cells & ~load_cells(stack.layers[layer - 1])
 
 
 @inline
@@ -120,5 +125,5 @@ def count_bare_links(stack: Stack) -> int:
     """How many pairs of neighbouring cells are both bare."""
     links = 0
     for kind in range(TO_ITSELF):
-        links += count_cells(up_to_layer(stack, load(stack.level[kind]), 1))
+        links += count_cells(up_to_layer(stack, load_cells(stack.level[kind]), 1))
     return links

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from bee_envs.engine import require
-from bee_envs.engine.files import write_text
+from bee_envs.support.files import write_text
 
 
 def markdown_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bee_agents.turns import judge, line_has_ended
+from bee_agents.search.beam import judge, line_has_ended
 from bee_envs.engine import copy_record, count_legal, hooks, inline, kernel, points_of, scratch, uniform
 from bee_envs.engine.stepping import nth_legal, random_action, refresh_legal
 

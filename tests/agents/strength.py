@@ -16,7 +16,7 @@ import numpy as np
 
 import bee_agents
 import bee_envs
-from bee_benchmarks.arena.intervals import wilson
+from bee_benchmarks.stats.intervals import wilson
 from tests.agents.enumeration import PointsNow, search, turn_of
 
 

@@ -10,8 +10,8 @@ import safetensors
 
 import bee_agents
 import bee_envs
-from bee_agents.rollouts import RolloutSearch
-from bee_agents.weights import read_tensors, shipped_file, write_tensors
+from bee_agents.networks.weights import read_tensors, shipped_file, write_tensors
+from bee_agents.search.rollouts import RolloutSearch
 from bee_envs import BadInputError
 from bee_envs.engine import fair_view
 

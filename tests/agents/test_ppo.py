@@ -11,8 +11,8 @@ import safetensors.numpy
 
 import bee_agents
 import bee_envs
+from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors, shipped_file, write_tensors, write_weights
 from bee_agents.ppo import PpoAgent
-from bee_agents.weights import WEIGHTS_FILE, read_tensors, shipped_file, write_tensors, write_weights
 from bee_envs import BadInputError
 
 GAME = bee_envs.load("queenz")

@@ -89,8 +89,8 @@ def test_mcts_beats_random_without_an_estimate():
 
 
 def test_a_full_tree_still_gives_a_move(monkeypatch):
-    monkeypatch.setattr("bee_agents.uct.MAX_NODES", 20)
-    monkeypatch.setattr("bee_agents.lookahead.MAX_NODES", 5)
+    monkeypatch.setattr("bee_agents.search.uct.MAX_NODES", 20)
+    monkeypatch.setattr("bee_agents.search.turn_tree.MAX_NODES", 5)
     for state in (after(3), midgame("queenz")):
         assert bee_agents.make("mcts:simulations=300", 0).act(state) in state.legal_actions()
 

@@ -1,29 +1,29 @@
-"""Quick slices of `calibration.py`, and checks against closed forms and SciPy."""
+"""Quick slices of `calibrate_arena.py`, and checks against closed forms and SciPy."""
 
 import numpy as np
 import pytest
 from scipy import optimize, special, stats
 
 from bee_benchmarks.arena import rate_interval
-from bee_benchmarks.arena.ratings import ELO, fit_strengths, rate
-from bee_benchmarks.arena.sequential import ERROR_RATE, MARGIN
-from tests.arena import calibration
+from bee_benchmarks.stats.ratings import ELO, fit_strengths, rate
+from bee_benchmarks.stats.sequential import ERROR_RATE, MARGIN
+from tools import calibrate_arena
 
 
-@pytest.mark.parametrize("field", [calibration.FIELDS[2], calibration.FIELDS[6]])
+@pytest.mark.parametrize("field", [calibrate_arena.FIELDS[2], calibrate_arena.FIELDS[6]])
 def test_intervals_cover_the_truth(field):
-    for shares in calibration.coverage(*field, repeats=200):
+    for shares in calibrate_arena.coverage(*field, repeats=200):
         assert 0.91 <= shares.mean() <= 0.985
 
 
 def test_the_sequential_test_keeps_its_error_rates():
-    equal, _ = calibration.verdicts(0.5, True, 200)
-    apart, _ = calibration.verdicts(0.5 + MARGIN, True, 200)
+    equal, _ = calibrate_arena.verdicts(0.5, True, 200)
+    apart, _ = calibrate_arena.verdicts(0.5 + MARGIN, True, 200)
     assert equal["even"] >= 1 - 1.5 * ERROR_RATE and apart["first"] >= 1 - ERROR_RATE
 
 
 def test_an_agent_is_seldom_found_better_than_itself():
-    by_interval, sequentially = calibration.mirror("pollen", "random", 50, repeats=600)
+    by_interval, sequentially = calibrate_arena.mirror("pollen", "random", 50, repeats=600)
     assert 0.01 < by_interval <= 0.07 and sequentially <= 0.05
 
 

@@ -9,12 +9,10 @@ from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.suite import plan_matches, read_suite
 from bee_envs.engine import BadInputError, Purpose, derive_seed
 from tests.arena.helpers import read_rows
-from tests.arena.record_suite import MOVES_FILE, fixed_values, record_game
+from tools.record_suite import MOVES_FILE, fixed_values, record_game
 
 LADDERS = read_suite()["ladders"]
-NEW_VERSION = (
-    "this changes the suite: give it a new version with `python -m tests.arena.record_suite VERSION`"
-)
+NEW_VERSION = "this changes the suite: give it a new version with `python -m tools.record_suite VERSION`"
 
 
 @pytest.mark.parametrize("game", LADDERS)

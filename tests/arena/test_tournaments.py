@@ -8,7 +8,7 @@ import bee_envs
 from bee_benchmarks.arena import run, run_arena
 from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.plan import Plan
-from bee_benchmarks.arena.rows import new_rows
+from bee_benchmarks.arena.results.rows import new_rows
 from bee_benchmarks.arena.table import Table
 from bee_envs.engine import BadInputError, Purpose, derive_seed
 from tests.arena.helpers import read_rows

@@ -7,7 +7,7 @@ import pytest
 import bee_envs
 from bee_benchmarks.balance import run_report
 from bee_benchmarks.balance.lab import Lab
-from bee_benchmarks.balance.watch import WatchedTable
+from bee_benchmarks.balance.recorder import WatchedTable
 from bee_envs.engine import BadInputError
 from tests.arena.helpers import snapshot
 

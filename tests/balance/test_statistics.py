@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from bee_benchmarks.balance.analyses.seats import fair_offsets
+from bee_benchmarks.balance.analyses.skill import intraclass
 from bee_benchmarks.balance.figures import UNPROVEN, Sample, judge, paired, split
-from bee_benchmarks.balance.seats import fair_offsets
-from bee_benchmarks.balance.skill import intraclass
-from tests.balance.false_alarms import ANY, count_alarms
+from tools.calibrate_balance import ANY, count_alarms
 
 
 def test_holm_steps_down_and_skips_what_was_not_tested():

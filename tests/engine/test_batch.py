@@ -9,9 +9,9 @@ import pytest
 import bee_envs
 from bee_envs import BadInputError, IllegalActionError
 from bee_envs.engine import Purpose, derive_seed, kernels, playouts, stepping
-from bee_envs.engine.chance import combine
-from bee_envs.engine.header import STREAMS
-from bee_envs.engine.native import signed
+from bee_envs.engine.compiler.intrinsics import signed
+from bee_envs.engine.toolkit.chance import combine
+from bee_envs.engine.toolkit.header import STREAMS
 from tests.engine.support import each_game
 
 

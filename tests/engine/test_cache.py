@@ -11,7 +11,7 @@ import pytest
 
 import bee_envs
 from bee_envs.engine import hooks, kernel
-from bee_envs.engine.compiler import Linker
+from bee_envs.engine.compiler.linker import Linker
 
 #: A package of its own that defines a kernel, as the agents' package does.
 PROBE = {
@@ -136,8 +136,18 @@ def test_the_first_process_compiles_and_says_so_and_the_second_loads(warmed, sit
 @pytest.mark.parametrize(
     ("file", "old", "new", "score"),
     [
-        ("bee_envs/engine/header.py", "[seat, source] += points", "[seat, source] += points + 1", 1112),
-        ("bee_envs/engine/native.py", "lambda b, index: b.shl(I64(1)", "lambda b, index: b.shl(I64(3)", 1131),
+        (
+            "bee_envs/engine/toolkit/header.py",
+            "[seat, source] += points",
+            "[seat, source] += points + 1",
+            1112,
+        ),
+        (
+            "bee_envs/engine/compiler/intrinsics.py",
+            "lambda b, index: b.shl(I64(1)",
+            "lambda b, index: b.shl(I64(3)",
+            1131,
+        ),
         ("bee_envs/placement/rows.py", "rows[y] |= bit(x)\n", "rows[y] |= bit(x + 1)\n", 1121),
         ("tiny/rules.py", "DIGIT = 100", "DIGIT = 200", 1211),
         ("probe/helpers.py", "+= 1000", "+= 2000", 2111),

@@ -9,7 +9,7 @@ import pytest
 import bee_envs
 from bee_envs import BadInputError
 from bee_envs.engine.components import parse_value
-from bee_envs.engine.files import MAX_FILE_BYTES, parse_toml, read_json, write_json
+from bee_envs.support.files import MAX_FILE_BYTES, parse_toml, read_json, write_json
 from tests.engine.support import each_game
 
 TEXT = """\

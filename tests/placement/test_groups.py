@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from bee_envs.engine import GameState, Int64s, kernel, new_records
-from bee_envs.engine.compiler import Linker
+from bee_envs.engine.compiler.linker import Linker
+from bee_envs.engine.compiler.wide import load_cells, store_cells
 from bee_envs.placement import HEX, hexboard
 from bee_envs.placement.groups import connected_pieces
-from bee_envs.placement.wide import load, store
 
 FIRST_ACTION = 50
 
@@ -21,7 +21,7 @@ class Board(GameState, players=1, actions=FIRST_ACTION + hexboard.CELL_COUNT):
 
 @kernel
 def describe(boards, touching, pieces):
-    cells = load(boards[0].cells)
+    cells = load_cells(boards[0].cells)
     hexboard.allow_cells(boards[0], FIRST_ACTION, cells)
     return hexboard.count_groups(cells), hexboard.largest_group(cells), connected_pieces(touching, pieces, 1)
 
@@ -43,7 +43,7 @@ def test_groups_and_actions_match_the_coordinates(run):
     dice = random.Random(0)
     for _ in range(100):
         cells, boards = dice.sample(hexboard.COORDINATES, dice.randint(1, 60)), new_records(Board)
-        store(boards["cells"][0], hexboard.cells_at(cells))
+        store_cells(boards["cells"][0], hexboard.cells_at(cells))
         touching = np.array(
             [sum(1 << cells.index(n) for n in HEX.neighbours(c) if n in cells) for c in cells]
         )

@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 
 from bee_envs.engine import kernel
-from bee_envs.engine.compiler import Linker
-from bee_envs.engine.records import blank, narrow
+from bee_envs.engine.compiler.linker import Linker
+from bee_envs.engine.compiler.wide import each_cell, load_cells, store_cells
+from bee_envs.engine.toolkit.records import blank, narrow
 from bee_envs.placement import HEX, hexagon
 from bee_envs.placement.hexboard import cells_at, coordinates_of
 from bee_envs.placement.packing import (
@@ -18,7 +19,6 @@ from bee_envs.placement.packing import (
     safe_anchors,
     safe_rotations,
 )
-from bee_envs.placement.wide import each_cell, load, store
 
 BOARD = set(hexagon(5))
 
@@ -43,12 +43,12 @@ def polyhexes(*shapes):
 def boards(*sets):
     words = np.zeros((len(sets), 2), np.int64)
     for row, cells in zip(words, sets, strict=True):
-        store(row, cells_at(cells))
+        store_cells(row, cells_at(cells))
     return words
 
 
 def cells_in(words):
-    return set(map(coordinates_of, each_cell(load(words))))
+    return set(map(coordinates_of, each_cell(load_cells(words))))
 
 
 def placements(shape, free, contact):
@@ -74,9 +74,15 @@ def all_fit(shapes, free, contact):
 
 @kernel
 def look_ahead(shapes, regions, anchors):
-    first, second, third, free, contact = shapes[0], shapes[1], shapes[2], load(regions[0]), load(regions[1])
+    first, second, third, free, contact = (
+        shapes[0],
+        shapes[1],
+        shapes[2],
+        load_cells(regions[0]),
+        load_cells(regions[1]),
+    )
     for rotation in range(6):
-        store(anchors[rotation], safe_anchors(first.footprints[rotation], second, third, free, contact))
+        store_cells(anchors[rotation], safe_anchors(first.footprints[rotation], second, third, free, contact))
     return (
         can_lay_all(first, second, third, free, contact),
         can_go_first(first, second, third, free, contact),

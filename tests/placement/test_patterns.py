@@ -5,7 +5,8 @@ import random
 import numpy as np
 
 from bee_envs.engine import kernel
-from bee_envs.engine.compiler import Linker
+from bee_envs.engine.compiler.linker import Linker
+from bee_envs.engine.compiler.wide import load_cells, store_cells
 from bee_envs.placement import HEX
 from bee_envs.placement.hexboard import fits
 from bee_envs.placement.patterns import (
@@ -16,16 +17,15 @@ from bee_envs.placement.patterns import (
     longest_chain,
     longest_run,
 )
-from bee_envs.placement.wide import load, store
 from tests.placement.test_packing import BOARD, boards, cells_in, grown, placements, polyhexes
 
 
 @kernel
 def measure(shapes, regions, enough, found):
-    shape, cells, free = shapes[0], load(regions[0]), load(regions[1])
+    shape, cells, free = shapes[0], load_cells(regions[0]), load_cells(regions[1])
     footprint = shape.footprints[0]
-    store(found[0], completions(shape, cells, free))
-    store(found[1], anchors_over(footprint, shape.hexes - 1, cells) & fits(footprint, cells | free))
+    store_cells(found[0], completions(shape, cells, free))
+    store_cells(found[1], anchors_over(footprint, shape.hexes - 1, cells) & fits(footprint, cells | free))
     return longest_run(cells), longest_chain(cells, enough), count_shaped_groups(cells, shape)
 
 

@@ -6,19 +6,19 @@ import numpy as np
 import pytest
 
 from bee_envs.engine import kernel, new_records
-from bee_envs.engine.compiler import Linker
-from bee_envs.engine.records import blank, narrow
+from bee_envs.engine.compiler.linker import Linker
+from bee_envs.engine.compiler.wide import load_cells, store_cells
+from bee_envs.engine.toolkit.records import blank, narrow
 from bee_envs.placement import HEX, hexagon, stacking
 from bee_envs.placement.hexboard import cell_at, cells_at, covered
 from bee_envs.placement.stacking import MAX_LAYERS, MAX_STACKED, NO_LAYER, Piece, Stack
-from bee_envs.placement.wide import load, store
 
 LINKER = Linker("stacking_test", {})
 
 
 @kernel
 def clear(stacks, board):
-    stacking.clear_stack(stacks[0], load(board))
+    stacking.clear_stack(stacks[0], load_cells(board))
 
 
 @kernel
@@ -30,7 +30,7 @@ def lay(stacks, pieces, anchor):
 @kernel
 def search(stacks, pieces, highest, found):
     anchors = stacking.resting_places(stacks[0], pieces[0])
-    store(found, stacking.up_to_layer(stacks[0], anchors, highest))
+    store_cells(found, stacking.up_to_layer(stacks[0], anchors, highest))
     return stacking.lowest_layer(stacks[0], anchors), stacking.count_bare_links(stacks[0])
 
 
@@ -43,7 +43,7 @@ class Table:
             new_records(Stack),
             np.zeros(2, np.int64),
         )
-        store(words, cells_at(board))
+        store_cells(words, cells_at(board))
         LINKER.compile(clear)(self.stacks, words)
 
     def check(self, shape, highest):
@@ -59,7 +59,7 @@ class Table:
         found = np.zeros(2, np.int64)
         summary = LINKER.compile(search)(self.stacks, piece_of(shape), highest, found)
         assert summary == (min(layers.values(), default=NO_LAYER), links)
-        assert load(found) == cells_at(cell for cell, layer in layers.items() if layer <= highest)
+        assert load_cells(found) == cells_at(cell for cell, layer in layers.items() if layer <= highest)
         return layers
 
     def lay(self, shape, anchor):

@@ -8,7 +8,7 @@ import pytest
 import bee_envs
 from bee_app.cli import main
 from bee_benchmarks.speed import Comparison, Fact, SpeedReport, placement
-from bee_benchmarks.speed.duel import duel
+from bee_benchmarks.speed.mcts_match import duel
 from bee_envs.engine import kernel
 
 REPORT = SpeedReport(

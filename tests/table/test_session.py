@@ -5,9 +5,9 @@ import random
 import pytest
 
 import bee_envs
-from bee_agents import foresight
-from bee_agents.chances import winning_chances
+from bee_app.table import foresight
 from bee_app.table.session import Session
+from bee_app.table.win_probabilities import win_probabilities
 from bee_envs.engine import BadInputError
 
 
@@ -136,13 +136,13 @@ def test_a_failing_agent_tells_the_page_nothing(monkeypatch, capsys):
     assert "who may: place" in capsys.readouterr().err and lines(session) == []
 
 
-def test_winning_chances_see_a_won_position():
+def test_win_probabilities_see_a_won_position():
     state = bee_envs.load("connect_four").new_state(0)
-    assert 0.2 < winning_chances(state)[0] < 0.8 and sum(winning_chances(state)) == pytest.approx(1)
+    assert 0.2 < win_probabilities(state)[0] < 0.8 and sum(win_probabilities(state)) == pytest.approx(1)
     for column in (0, 1, 0, 1, 0, 1):
         state.apply(column)
-    assert winning_chances(state) == [1, 0]
+    assert win_probabilities(state) == [1, 0]
     state.apply(6)
-    assert winning_chances(state) == [0, 1]
+    assert win_probabilities(state) == [0, 1]
     state.apply(1)
-    assert winning_chances(state) == [0, 1]
+    assert win_probabilities(state) == [0, 1]

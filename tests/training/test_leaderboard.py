@@ -1,8 +1,8 @@
 import json
 
 import bee_envs
-from bee_training import leaderboard
-from bee_training.leaderboard import Leaderboard, Sizes, write_leaderboard
+from tools import leaderboard
+from tools.leaderboard import Leaderboard, Sizes, write_leaderboard
 
 
 def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path, monkeypatch):

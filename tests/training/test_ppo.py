@@ -10,12 +10,13 @@ from stable_baselines3.common.logger import Logger
 
 import bee_agents
 import bee_envs
-from bee_agents.weights import write_weights
+from bee_agents.networks.weights import write_weights
 from bee_benchmarks.arena import run_arena
-from bee_training import sparse, train
+from bee_training import train
 from bee_training.learner import Resources
-from bee_training.ppo import PpoLearner, PpoSettings
-from bee_training.whitening import Whitening
+from bee_training.ppo import sparse
+from bee_training.ppo.learner import PpoLearner, PpoSettings
+from bee_training.ppo.whitening import Whitening
 
 GAME = bee_envs.load("pollen")
 SMALL = {"n_envs": 64, "n_steps": 4, "batch_size": 256, "width": 16}

@@ -5,9 +5,9 @@ import pytest
 
 import bee_agents
 import bee_envs
-from bee_training.pool import Rivals
-from bee_training.self_play import SelfPlayEnv, open_table, share_slots
-from bee_training.shaping import find_leads
+from bee_training.ppo.pool import Rivals
+from bee_training.ppo.self_play import SelfPlayEnv, open_table, share_slots
+from bee_training.ppo.shaping import find_leads
 from tests.adapters.tables import Prefers, pick
 from tests.training.test_ppo import GAME, learner_of
 

@@ -10,10 +10,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 import bee_agents
 import bee_envs
-from bee_agents.weights import WEIGHTS_FILE, read_tensors
+from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors
 from bee_envs import BadInputError
 from bee_envs.engine import MissingExtraError, load_settings
-from bee_training import ppo, runs, trainer
+from bee_training import runs, trainer
+from bee_training.ppo import learner
 from bee_training.runs import CHECKPOINT_FILE
 from bee_training.trainer import train
 
@@ -40,14 +41,14 @@ def state_in(folder):
 @pytest.fixture
 def learners(monkeypatch):
     """For each learner, what it had at its first update: its state and its deals."""
-    seen, update = {}, ppo.PpoLearner.update
+    seen, update = {}, learner.PpoLearner.update
 
     def spy(learner, *arguments):
         deals = {seed for table in learner.env.tables for seed in table.batch.seeds.tolist()}
         seen.setdefault(learner, (learner.state(), deals))
         return update(learner, *arguments)
 
-    monkeypatch.setattr(ppo.PpoLearner, "update", spy)
+    monkeypatch.setattr(learner.PpoLearner, "update", spy)
     return seen.values()
 
 
@@ -155,7 +156,7 @@ def test_bad_arguments_create_nothing(tmp_path, arguments, message):
 
 def test_a_missing_extra_is_named_and_creates_nothing(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
-    for module in ("ppo", "guided"):
+    for module in ("ppo.learner", "ppo.update"):
         monkeypatch.delitem(sys.modules, f"bee_training.{module}")
     with pytest.raises(MissingExtraError, match="'train' extra"):
         start(tmp_path / "run")

@@ -9,16 +9,16 @@ from PIL import Image
 
 import bee_agents
 import bee_envs
-from bee_agents.valuation import EXTRAS, forget, new_valuer, run_network
-from bee_agents.weights import WEIGHTS_FILE, read_tensors
+from bee_agents.networks.correction import EXTRAS, forget, new_valuer, run_network
+from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors
 from bee_benchmarks.arena import run_arena
 from bee_envs import BadInputError
 from bee_envs.engine import kernel
-from bee_training import value
 from bee_training.runs import CHECKPOINT_FILE
 from bee_training.ship import ship
 from bee_training.trainer import train
-from bee_training.value_games import PLAYED, RIVAL, WIN_BONUS, SelfPlay, Style, Task
+from bee_training.value import learner
+from bee_training.value.self_play import PLAYED, RIVAL, WIN_BONUS, SelfPlay, Style, Task
 
 GAME = bee_envs.load("connect_four")
 STYLE = Style(beam=2, candidates=8, temperature=0.0, td_lambda=1.0, trust=1.0)
@@ -61,7 +61,7 @@ def _value_each(valuer, inputs, estimates, values):
 @pytest.mark.parametrize(("kind", "tolerance"), [(np.float32, 1e-4), (np.float16, 0.02)])
 def test_jitted_values_match_torch(kind, tolerance):
     torch.manual_seed(0)
-    network, dice = value.ValueNetwork(GAME, 16), np.random.default_rng(0)
+    network, dice = learner.ValueNetwork(GAME, 16), np.random.default_rng(0)
     for tensor in (*network.parameters(), network.centre, network.gain):
         torch.nn.init.normal_(tensor, std=0.2)
     shape = 50, GAME.observation_size + EXTRAS
@@ -75,7 +75,7 @@ def test_jitted_values_match_torch(kind, tolerance):
 
 def test_calibration_makes_every_field_vary_alike():
     game = bee_envs.load("queenz")
-    network = value.ValueNetwork(game, 4)
+    network = learner.ValueNetwork(game, 4)
     inputs = torch.randn(500, len(network.centre), generator=torch.Generator().manual_seed(0))
     inputs[:, :8] = 1  # the first field never varies
     network.calibrate(inputs)
@@ -86,7 +86,7 @@ def test_calibration_makes_every_field_vary_alike():
 
 
 def test_with_a_lambda_of_one_and_no_network_a_target_is_the_result():
-    weights = value.ValueNetwork(GAME, 4).export()
+    weights = learner.ValueNetwork(GAME, 4).export()
     samples, games = SelfPlay([GAME], STYLE, 1)(Task(0, 1, weights))
     bonus, targets = WIN_BONUS * weights["scale"][0], samples.targets[:, PLAYED]
     assert games == 1 and len(targets) >= 6

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from bee_envs.engine.errors import import_extra
+from bee_envs.support.errors import import_extra
 
 if TYPE_CHECKING:
     from bee_training.trainer import train

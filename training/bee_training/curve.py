@@ -8,8 +8,8 @@ from typing import Any
 
 from bee_benchmarks.arena import run_arena
 from bee_envs.engine import Game, Purpose, Schema, derive_seed
-from bee_envs.engine.errors import import_extra
-from bee_envs.engine.files import replacing
+from bee_envs.support.errors import import_extra
+from bee_envs.support.files import replacing
 
 CURVE_FILE = "curve.png"
 #: Matches in each call of `train`, at even shares of its budget.

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple, Protocol
 
 from pydantic import Field
 
-from bee_agents.weights import Tensors
+from bee_agents.networks.weights import Tensors
 from bee_envs.engine import BadInputError, Game, Schema
 
 

@@ -17,7 +17,7 @@ from typing import Any
 import filelock
 from pydantic import Field
 
-from bee_agents.weights import (
+from bee_agents.networks.weights import (
     FORMAT_VERSION,
     WEIGHTS_FILE,
     check_shapes,
@@ -28,9 +28,9 @@ from bee_agents.weights import (
 )
 from bee_envs.engine import BadInputError, Game, Schema, require
 from bee_envs.engine.agents import RUN_FILE
-from bee_envs.engine.errors import brief
-from bee_envs.engine.files import write_json
-from bee_envs.engine.validation import validate
+from bee_envs.support.checks import validate
+from bee_envs.support.errors import brief
+from bee_envs.support.files import write_json
 from bee_training.curve import CURVE_FILE, Point
 from bee_training.learner import Learner
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bee_agents.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
+from bee_agents.networks.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
 from bee_envs.engine import require
 from bee_training.runs import read_run
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import torch
 
-from bee_agents.weights import Tensors
+from bee_agents.networks.weights import Tensors
 
 Named = Iterable[tuple[str, torch.Tensor]]
 

@@ -13,15 +13,17 @@ from typing import Any
 
 from bee_benchmarks.workers import check_workers
 from bee_envs.engine import BadInputError, Game, Purpose, derive_seed, load, load_settings, require, unknown
-from bee_envs.engine.errors import brief, import_extra
-from bee_envs.engine.seeds import check_integer
-from bee_envs.engine.validation import plain, validate
+from bee_envs.support.checks import check_integer, plain, validate
+from bee_envs.support.errors import brief, import_extra
 from bee_training import curve, runs
 from bee_training.learner import Learner, Resources, player_counts
 from bee_training.runs import Goal, Progress, Run
 
 #: Each algorithm's module and class. The first is the default.
-ALGORITHMS = {"ppo": ("bee_training.ppo", "PpoLearner"), "value": ("bee_training.value", "ValueLearner")}
+ALGORITHMS = {
+    "ppo": ("bee_training.ppo.learner", "PpoLearner"),
+    "value": ("bee_training.value.learner", "ValueLearner"),
+}
 DEFAULT_MINUTES = 10
 #: The most that a kill loses. A checkpoint is a few megabytes, so it takes a tiny share of this.
 CHECKPOINT_SECONDS = 15.0

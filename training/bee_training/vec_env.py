@@ -16,7 +16,7 @@ from bee_envs.adapters.screen import Screen
 from bee_envs.adapters.spaces import Actions, unit_box
 from bee_envs.engine import Array, Game, Purpose, derive_seed, load, require
 from bee_envs.engine.batch import Seeds
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
 
 
 class SharedVecEnv(VecEnv):

@@ -88,7 +88,7 @@ def _print_forfeits(result: "Result") -> None:
 
 
 def _print_verdict(result: "Result") -> None:
-    from bee_benchmarks.arena.sequential import ERROR_RATE, MARGIN
+    from bee_benchmarks.stats.sequential import ERROR_RATE, MARGIN
 
     first, second = (agent.name for agent in result.agents)
     verdicts = {

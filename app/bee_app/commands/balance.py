@@ -147,8 +147,8 @@ def _print_statements(document: Document) -> None:
 
 
 def _print_mechanics(document: Document) -> None:
-    from bee_benchmarks.balance.mechanics import test_of
-    from bee_benchmarks.balance.wording import say
+    from bee_benchmarks.balance.analyses.mechanics import test_of
+    from bee_benchmarks.balance.output.wording import say
 
     rows = [
         [
@@ -168,7 +168,7 @@ def _print_mechanics(document: Document) -> None:
 
 
 def _print_changes(document: Document) -> None:
-    from bee_benchmarks.balance.wording import say
+    from bee_benchmarks.balance.output.wording import say
 
     rows = [
         [
@@ -182,7 +182,7 @@ def _print_changes(document: Document) -> None:
 
 
 def _print_traces(document: Document) -> None:
-    from bee_benchmarks.balance.wording import say, typed
+    from bee_benchmarks.balance.output.wording import say, typed
 
     traces = document["metrics"][:3]
     columns = ([say(place, trace["is_share"]) for place in trace["points"]] for trace in traces)
@@ -192,7 +192,7 @@ def _print_traces(document: Document) -> None:
 
 
 def _print_tuned(session: Session, document: Document) -> None:
-    from bee_benchmarks.balance.wording import typed
+    from bee_benchmarks.balance.output.wording import typed
 
     assert session.folder is not None
     flags = ["--components", str(session.folder / "components.toml")]

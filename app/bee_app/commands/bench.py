@@ -16,7 +16,7 @@ from bee_app.shared import (
     print_table,
     progress_bar,
 )
-from bee_envs.engine.errors import import_extra
+from bee_envs.support.errors import import_extra
 
 
 def _games(

@@ -12,9 +12,9 @@ import typer
 from bee_app.shared import Players, Settings, load_game
 from bee_envs.engine import BadInputError, Replay, available_games, make_agent, require
 from bee_envs.engine.components import default_components
-from bee_envs.engine.errors import import_extra
-from bee_envs.engine.files import parse_toml, read_text
 from bee_envs.engine.registry import find_spec
+from bee_envs.support.errors import import_extra
+from bee_envs.support.files import parse_toml, read_text
 
 if TYPE_CHECKING:
     from bee_app.table.menu import Box, Menu

@@ -6,7 +6,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from bee_envs.engine.files import MAX_FILE_BYTES
+from bee_envs.support.files import MAX_FILE_BYTES
 
 #: Any port, so that an SSH tunnel works. Another name that resolves to this machine is another site.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from bee_agents.chances import GAMES, winning_chances
 from bee_app.table.views import Json, Step, describe_log, describe_state
+from bee_app.table.win_probabilities import GAMES, win_probabilities
 from bee_envs.engine import BadInputError, Replay
-from bee_envs.engine.seeds import check_integer
+from bee_envs.support.checks import check_integer
 
 #: The chart has at most this many points.
 CHART_POINTS = 40
@@ -75,5 +75,5 @@ class Review:
 
     def chances(self, step: int) -> list[float]:
         if step not in self._chances:
-            self._chances[step] = winning_chances(self._states[self._check_step(step)])
+            self._chances[step] = win_probabilities(self._states[self._check_step(step)])
         return self._chances[step]

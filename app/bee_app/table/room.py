@@ -10,7 +10,7 @@ from bee_app.table.review import Review
 from bee_app.table.session import Session
 from bee_app.table.views import Json
 from bee_envs.engine import Game, Purpose, derive_seed, require
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
 
 MAX_OPEN = 32
 

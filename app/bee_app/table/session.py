@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Sequence
 from typing import Any
 
-from bee_agents import foresight
+from bee_app.table import foresight
 from bee_app.table.views import Json, Step, describe_log, describe_state
 from bee_envs.engine import (
     Agent,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bee_agents import foresight
+from bee_app.table import foresight
 from bee_envs.engine import State
 
 Json = dict[str, Any]

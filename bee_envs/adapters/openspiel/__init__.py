@@ -6,8 +6,9 @@ import numpy as np
 
 from bee_envs import engine
 from bee_envs.engine import Game, Purpose, State, derive_seed, require
-from bee_envs.engine.errors import import_extra
-from bee_envs.engine.seeds import check_integer, check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.checks import check_integer
+from bee_envs.support.errors import import_extra
 
 __all__ = ["IsmctsAgent", "load"]
 

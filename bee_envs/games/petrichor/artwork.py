@@ -1,7 +1,6 @@
 """The small drawings of Petrichor. Each is centred on the origin, and about 30 units across."""
 
-from bee_envs.drawing import INK, SEAT_COLOURS, Svg
-from bee_envs.drawing.svg import discs
+from bee_envs.drawing import INK, SEAT_COLOURS, Svg, discs
 
 LEAF, STRAW, BROWN, WATER = "#6fae5a", "#eccb62", "#a9794b", "#8fc7ee"
 

@@ -1,7 +1,18 @@
 """What each phase offers."""
 
-from bee_envs.engine import Array, allow, allow_each, bit, count_bits, each_bit, has_bit, inline, jit, scratch
-from bee_envs.engine.piles import as_bits
+from bee_envs.engine import (
+    Array,
+    allow,
+    allow_each,
+    as_bits,
+    bit,
+    count_bits,
+    each_bit,
+    has_bit,
+    inline,
+    jit,
+    scratch,
+)
 from bee_envs.games.petrichor import actions
 from bee_envs.games.petrichor.actions import (
     ANT,
@@ -53,7 +64,7 @@ from bee_envs.games.petrichor.state import (
     PetrichorRules,
     PetrichorState,
 )
-from bee_envs.placement.groups import adjacent_pieces, connected_pieces
+from bee_envs.placement import adjacent_pieces, connected_pieces
 
 ALL_WEATHERS = 2**WEATHERS - 1
 AUTOMATIC_PHASES = as_bits((SOURCE, PICK_COLOUR, TARGET, BEE, LIFT, VOTE))

@@ -4,9 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from bee_envs.engine import Config, Schema, require
-from bee_envs.engine.piles import tally
-from bee_envs.engine.validation import Points
+from bee_envs.engine import Config, Points, Schema, require, tally
 from bee_envs.games.petrichor.actions import (
     CELLS,
     MAX_FACE,

@@ -7,8 +7,7 @@ is one that they could have reached, and so can finish.
 from collections import Counter
 from collections.abc import Sequence
 
-from bee_envs.engine import count_bits, each_bit, has_bit, require, rest_of_box, unknown
-from bee_envs.engine.piles import spell_out
+from bee_envs.engine import count_bits, each_bit, has_bit, require, rest_of_box, spell_out, unknown
 from bee_envs.games.petrichor import choices, field
 from bee_envs.games.petrichor.actions import (
     ANT,

@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bee_envs.engine import each_bit, has_bit
-from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
+from bee_envs.engine import as_bits, each_bit, has_bit, shown_if, spell_out, tally
 from bee_envs.games.petrichor import field
 from bee_envs.games.petrichor.actions import CELL_NAMES, WEATHER_NAMES
 from bee_envs.games.petrichor.components import PetrichorConfig

@@ -10,8 +10,7 @@ BUY + species, END_TURN      buy rabbit, end turn
 """
 
 from bee_envs.engine import Action
-from bee_envs.placement.hexboard import CELL_COUNT, COORDINATES
-from bee_envs.placement.packing import ROTATIONS
+from bee_envs.placement import CELL_COUNT, COORDINATES, ROTATIONS
 
 MAX_SLOTS = 8
 MAX_HAND = 3

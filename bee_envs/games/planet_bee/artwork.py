@@ -3,8 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bee_envs.drawing import HIGHLIGHT, INK, Svg, hex_centre
-from bee_envs.drawing.svg import discs, ellipse, fit_hexes
+from bee_envs.drawing import HIGHLIGHT, INK, Svg, discs, ellipse, fit_hexes, hex_centre
 
 #: A hex's radius. Everything is drawn at this size and scaled.
 RADIUS = 24

@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field, Strict, field_validator, model_validator
 
-from bee_envs.engine import Config, Schema, require, unknown
-from bee_envs.engine.validation import Name, Points
+from bee_envs.engine import Config, Name, Points, Schema, require, unknown
 from bee_envs.games.planet_bee.actions import MAX_HAND, MAX_SLOTS, SPECIES_NAMES
 from bee_envs.games.planet_bee.state import (
     CARDS,
@@ -23,10 +22,20 @@ from bee_envs.games.planet_bee.state import (
     WORDS,
     PlanetBeeRules,
 )
-from bee_envs.placement import HEX, Cell, hexagon
-from bee_envs.placement.hexboard import CENTRE, MAX_TILE, RADIUS, cells_at, connected_group
-from bee_envs.placement.packing import distinct_rotations, fill_polyhex
-from bee_envs.placement.wide import only, store
+from bee_envs.placement import (
+    CENTRE,
+    HEX,
+    MAX_TILE,
+    RADIUS,
+    Cell,
+    cells_at,
+    connected_group,
+    distinct_rotations,
+    fill_polyhex,
+    hexagon,
+    one_cell,
+    store_cells,
+)
 
 
 def dome_marks(rows: list[str]) -> dict[Cell, str]:
@@ -233,10 +242,12 @@ def lowest_score(config: PlanetBeeConfig) -> int:
 
 
 def _fill_dome(spaces: dict[Cell, str], rules: PlanetBeeRules) -> None:
-    store(rules.spaces, connected_group(cells_at(spaces), only(CENTRE)))
-    store(rules.perimeter, cells_at(cell for cell in spaces if set(HEX.neighbours(cell)) - spaces.keys()))
+    store_cells(rules.spaces, connected_group(cells_at(spaces), one_cell(CENTRE)))
+    store_cells(
+        rules.perimeter, cells_at(cell for cell in spaces if set(HEX.neighbours(cell)) - spaces.keys())
+    )
     for letter, field in {"d": rules.dark, "w": rules.water_icons, "o": rules.oxygen_icons}.items():
-        store(field, cells_at(cell for cell, mark in spaces.items() if letter in mark))
+        store_cells(field, cells_at(cell for cell, mark in spaces.items() if letter in mark))
 
 
 def _fill_tiles(config: PlanetBeeConfig, rules: PlanetBeeRules) -> None:

@@ -17,28 +17,28 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement.hexboard import (
+from bee_envs.placement import (
+    AXES,
     CELL_OF_INDEX,
     CENTRE,
     COORDINATES,
     INDEX_OF_CELL,
+    Cells,
+    Polyhex,
     cell_under,
     connected_group,
-    covered,
-    neighbours,
-)
-from bee_envs.placement.packing import Polyhex, first_fit
-from bee_envs.placement.patterns import AXES, continued
-from bee_envs.placement.wide import (
-    Cells,
+    continued,
     count_cells,
+    covered,
     each_cell,
     first_cell,
+    first_fit,
     has_cell,
-    load,
+    load_cells,
+    neighbours,
     no_cells,
-    only,
-    store,
+    one_cell,
+    store_cells,
 )
 
 #: Each cell's place when they are sorted by q, then r.
@@ -48,18 +48,18 @@ _RANKS[CELL_OF_INDEX] = list(map(sorted(COORDINATES).index, COORDINATES))
 
 @inline
 def add_cells(field: Array, cells: Cells) -> None:
-    store(field, load(field) | cells)
+    store_cells(field, load_cells(field) | cells)
 
 
 @inline
 def free_spaces(dome: Dome, rules: PlanetBeeRules) -> Cells:
-    return load(rules.spaces) & ~load(dome.laid)
+    return load_cells(rules.spaces) & ~load_cells(dome.laid)
 
 
 @inline
 def contact_spaces(dome: Dome) -> Cells:
     """A new tile must cover one of these. The centre is free only on an empty dome."""
-    return neighbours(load(dome.laid)) | only(CENTRE)
+    return neighbours(load_cells(dome.laid)) | one_cell(CENTRE)
 
 
 @inline
@@ -70,7 +70,7 @@ def shape_of(rules: PlanetBeeRules, tile: int) -> Polyhex:
 @inline
 def vacant(dome: Dome, word: int) -> Cells:
     """The flowers or habitats of one word that have nothing on top."""
-    return load(dome.hexes[word]) & ~load(dome.topped)
+    return load_cells(dome.hexes[word]) & ~load_cells(dome.topped)
 
 
 @inline
@@ -80,14 +80,14 @@ def word_on(dome: Dome, cell: int) -> int:
 
 @inline
 def put_hex(dome: Dome, cell: int, word: int) -> None:
-    add_cells(dome.laid, only(cell))
-    add_cells(dome.hexes[word], only(cell))
+    add_cells(dome.laid, one_cell(cell))
+    add_cells(dome.hexes[word], one_cell(cell))
     dome.marks[INDEX_OF_CELL[cell]] = MARK * (word + 1)
 
 
 @inline
 def others_connected(dome: Dome, word: int, cell: int) -> int:
-    return count_cells(connected_group(load(dome.hexes[word]), only(cell))) - 1
+    return count_cells(connected_group(load_cells(dome.hexes[word]), one_cell(cell))) - 1
 
 
 @jit
@@ -98,14 +98,14 @@ def lay_tile(state: PlanetBeeState, rules: PlanetBeeRules, tile: int, rotation: 
     cells = covered(footprint, anchor)
     for part in range(footprint.hexes):
         put_hex(dome, cell_under(footprint, anchor, part), words[part])
-    dome.water += rules.water_icon_income * count_cells(cells & load(rules.water_icons))
-    dome.oxygen += rules.oxygen_icon_income * count_cells(cells & load(rules.oxygen_icons))
+    dome.water += rules.water_icon_income * count_cells(cells & load_cells(rules.water_icons))
+    dome.oxygen += rules.oxygen_icon_income * count_cells(cells & load_cells(rules.oxygen_icons))
     for part in range(footprint.hexes):
         word, cell = words[part], cell_under(footprint, anchor, part)
         if word < FLOWER:
             count_objective(state, rules, dome, DECK_OF_PLANT[word])
         elif word < HABITAT:
-            add_cells(state.flowers, only(cell))
+            add_cells(state.flowers, one_cell(cell))
         elif word == TREE:
             dome.oxygen += rules.tree_income + rules.connected_tree_income * others_connected(
                 dome, TREE, cell
@@ -130,7 +130,7 @@ def put_on_top(dome: Dome, cells: Cells) -> None:
 @inline
 def next_flower(state: PlanetBeeState) -> int:
     """The first of the new flowers, by q and then r. There must be one."""
-    flowers = load(state.flowers)
+    flowers = load_cells(state.flowers)
     first = first_cell(flowers)
     for cell in each_cell(flowers):
         if _RANKS[cell] < _RANKS[first]:
@@ -143,13 +143,13 @@ def partners_of(state: PlanetBeeState, dome: Dome, flower: int) -> Cells:
     """The flowers with which this one could get a bee now."""
     colour = word_on(dome, flower) - FLOWER
     unpaired = vacant(dome, FLOWER + colour)
-    return neighbours(unpaired & only(flower)) & unpaired if state.bees[colour] else no_cells()
+    return neighbours(unpaired & one_cell(flower)) & unpaired if state.bees[colour] else no_cells()
 
 
 @jit
 def place_bee(state: PlanetBeeState, dome: Dome, flower: int, partner: int) -> None:
     state.bees[word_on(dome, flower) - FLOWER] -= 1
-    put_on_top(dome, only(flower) | only(partner))
+    put_on_top(dome, one_cell(flower) | one_cell(partner))
 
 
 @inline
@@ -170,6 +170,6 @@ def place_animal(
 ) -> None:
     state.animals[species] -= 1
     put_on_top(dome, cells)
-    outer = cells & load(rules.perimeter)
-    add_cells(dome.heads, only(first_cell(outer if outer else cells)))
+    outer = cells & load_cells(rules.perimeter)
+    add_cells(dome.heads, one_cell(first_cell(outer if outer else cells)))
     count_objective(state, rules, dome, ANIMAL_DECK)

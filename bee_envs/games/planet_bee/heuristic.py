@@ -33,10 +33,21 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement.hexboard import connected_group, first_group, neighbours
-from bee_envs.placement.packing import Polyhex, anchors_of, first_fit
-from bee_envs.placement.patterns import anchors_over, completions
-from bee_envs.placement.wide import Cells, count_cells, load, no_cells, store
+from bee_envs.placement import (
+    Cells,
+    Polyhex,
+    anchors_of,
+    anchors_over,
+    completions,
+    connected_group,
+    count_cells,
+    first_fit,
+    first_group,
+    load_cells,
+    neighbours,
+    no_cells,
+    store_cells,
+)
 
 # The weights were tuned by matches between `greedy` players that differed in them.
 #: The plants and bees of one colour that a round adds, and the share of a bee that an unpaired flower is.
@@ -77,7 +88,7 @@ _NOTES = 2 * WORD_COUNT
 def note(gains: Array, targets: Array, word: int, gain: float, bonus: float, cells: Cells) -> None:
     gains[2 * word] += gain
     gains[2 * word + 1] = bonus
-    store(targets[2 * word :], cells)
+    store_cells(targets[2 * word :], cells)
 
 
 @inline
@@ -146,7 +157,7 @@ def objective_prospects(
     """Of the three plant cards."""
     value = 0.0
     for colour in range(COLOURS):
-        deck, plants = DECK_OF_PLANT[colour], load(dome.hexes[PLANT + colour])
+        deck, plants = DECK_OF_PLANT[colour], load_cells(dome.hexes[PLANT + colour])
         number, beside = state.objectives[deck], neighbours(plants) & free
         card, growth, step = rules.cards[number], PLANT_PROGRESS * outlook.rounds, 1.0
         if card.outline.hexes:
@@ -157,7 +168,7 @@ def objective_prospects(
         elif number == APPLE_GROUPS:
             helpful = free & ~beside
         elif number == APPLE_PERIMETER:
-            helpful = free & load(rules.perimeter)
+            helpful = free & load_cells(rules.perimeter)
         else:
             helpful = beside if plants else free
             growth *= min(count_cells(helpful), 6) / 6
@@ -251,7 +262,7 @@ def animal_prospects(
 @inline
 def open_groups(dome: Dome, word: int, free: Cells) -> Cells:
     """The trees or puddles whose group can still grow."""
-    cells = load(dome.hexes[word])
+    cells = load_cells(dome.hexes[word])
     return connected_group(cells, cells & neighbours(free))
 
 
@@ -284,7 +295,7 @@ def hand_promise(
         anchors = anchors_of(footprint, free, contact) if is_turned else no_cells()
         for part in range(footprint.hexes):
             word = rules.kinds[tile].words[part]
-            cells, bonus = load(targets[2 * word :]) & free, gains[2 * word + 1]
+            cells, bonus = load_cells(targets[2 * word :]) & free, gains[2 * word + 1]
             promise += gains[2 * word] + HELD_HEX
             if is_turned and not has_bit(primed, word):
                 cells = anchors & anchors_over(footprint, part, cells)

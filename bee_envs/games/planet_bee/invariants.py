@@ -5,8 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, Strict
 
-from bee_envs.engine import Position, Schema, require, rest_of_box, unknown
-from bee_envs.engine.positions import MAX_COUNT
+from bee_envs.engine import MAX_COUNT, Position, Schema, require, rest_of_box, unknown
 from bee_envs.games.planet_bee.actions import MAX_HAND, SPECIES_NAMES
 from bee_envs.games.planet_bee.components import (
     CardNumber,
@@ -21,10 +20,7 @@ from bee_envs.games.planet_bee.components import (
     track_length,
 )
 from bee_envs.games.planet_bee.state import DECK_SIZE, DECKS, FLOWER, HABITAT, WORDS
-from bee_envs.placement import HEX, Cell
-from bee_envs.placement.hexboard import MAX_TILE
-from bee_envs.placement.packing import ROTATIONS
-from bee_envs.placement.shapes import to_corner
+from bee_envs.placement import HEX, MAX_TILE, ROTATIONS, Cell, to_corner
 
 FLOWERS = WORDS[FLOWER:HABITAT]
 

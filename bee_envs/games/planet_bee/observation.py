@@ -38,9 +38,15 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement.hexboard import CELL_COUNT, INDEX_OF_CELL, MAX_TILE
-from bee_envs.placement.packing import ROTATIONS
-from bee_envs.placement.wide import count_cells, each_cell, load
+from bee_envs.placement import (
+    CELL_COUNT,
+    INDEX_OF_CELL,
+    MAX_TILE,
+    ROTATIONS,
+    count_cells,
+    each_cell,
+    load_cells,
+)
 
 #: Two words share each plane of the observer's dome: wheat and yellow, apple and red, berries and purple,
 #: fence and log, birdhouse and spring, tree and puddle. The second of each is negative.
@@ -177,7 +183,7 @@ def show_turn(state: PlanetBeeState, rules: PlanetBeeRules, view: PlanetBeeObser
         for part in range(rules.shapes[kind.shape_number].hexes):
             for plane in range(PLANES):
                 view.piece_words[part, plane] = on_plane(plane, MARK * (kind.words[part] + 1))
-    for index, cell in enumerate(each_cell(load(state.flowers))):
+    for index, cell in enumerate(each_cell(load_cells(state.flowers))):
         view.flowers[index, 0] = (INDEX_OF_CELL[cell] + 1) / CELL_COUNT
         view.flowers[index, 1] = cell == next_flower(state)
 

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from bee_envs.engine import each_bit, require
-from bee_envs.engine.piles import shown_if
+from bee_envs.engine import each_bit, require, shown_if
 from bee_envs.games.planet_bee.actions import SPECIES_NAMES
 from bee_envs.games.planet_bee.components import PlanetBeeConfig, kind_numbers, shape_numbers
 from bee_envs.games.planet_bee.dome import contact_spaces, free_spaces, place_animal, place_bee, put_hex
@@ -27,9 +26,18 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement import Cell
-from bee_envs.placement.hexboard import INDEX_OF_CELL, STEPS, cell_at, cells_at, coordinates_of
-from bee_envs.placement.wide import Cells, each_cell, load, store
+from bee_envs.placement import (
+    INDEX_OF_CELL,
+    STEPS,
+    Cell,
+    Cells,
+    cell_at,
+    cells_at,
+    coordinates_of,
+    each_cell,
+    load_cells,
+    store_cells,
+)
 
 
 def _listed(cells: Cells) -> list[Cell]:
@@ -38,7 +46,7 @@ def _listed(cells: Cells) -> list[Cell]:
 
 def _pieces_on_top(dome: Dome) -> list[list[Cell]]:
     """The cells of each bee and animal."""
-    pieces = {cell: 1 << cell for cell in each_cell(load(dome.topped))}
+    pieces = {cell: 1 << cell for cell in each_cell(load_cells(dome.topped))}
     for cell in pieces:
         for axis in each_bit(-dome.marks[INDEX_OF_CELL[cell]] % MARK):
             whole = pieces[cell] | pieces[cell + STEPS[axis]]
@@ -47,7 +55,7 @@ def _pieces_on_top(dome: Dome) -> list[list[Cell]]:
 
 
 def _dome_to_dict(dome: Dome) -> dict[str, Any]:
-    words = {cell: word for word, cells in enumerate(dome.hexes) for cell in _listed(load(cells))}
+    words = {cell: word for word, cells in enumerate(dome.hexes) for cell in _listed(load_cells(cells))}
     pieces = [(words[cells[0]], cells) for cells in _pieces_on_top(dome)]
     return {
         "water": dome.water,
@@ -111,7 +119,7 @@ def to_dict(
         "piece": state.chosen if has_chosen and holds_tiles(state) else None,
         "animal": SPECIES_NAMES[state.chosen] if has_chosen and not holds_tiles(state) else None,
         "rotation": state.rotation if state.phase == CELL else None,
-        "flowers": _listed(load(state.flowers)),
+        "flowers": _listed(load_cells(state.flowers)),
     }
 
 
@@ -167,7 +175,7 @@ def from_dict(
 
     state.phase, state.rotation = PHASES.index(position.phase), position.rotation or 0
     state.chosen = SPECIES_NAMES.index(position.animal) if position.animal else position.piece or 0
-    store(state.flowers, cells_at(position.flowers))
+    store_cells(state.flowers, cells_at(position.flowers))
     dome = state.domes[state.player]
     require(
         can_lay(rules, state.hand, free_spaces(dome, rules), contact_spaces(dome)),

@@ -24,9 +24,7 @@ from bee_envs.games.planet_bee.components import (
     track_length,
 )
 from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, FLOWER, HABITAT, PLANT, WORDS
-from bee_envs.placement import HEX, Cell
-from bee_envs.placement.hexboard import COORDINATES
-from bee_envs.placement.shapes import to_anchor
+from bee_envs.placement import COORDINATES, HEX, Cell, to_anchor
 
 SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
 SOILS = {"d": "#8f8468", "l": "#dcd3b8"}

@@ -55,9 +55,24 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement.hexboard import CELL_OF_INDEX, STEPS, STRIDE, allow_cells, covered, fits
-from bee_envs.placement.packing import Polyhex, can_go_first, can_lay_all, safe_anchors, safe_rotations
-from bee_envs.placement.wide import Cells, each_cell, load, only, store
+from bee_envs.placement import (
+    CELL_OF_INDEX,
+    STEPS,
+    STRIDE,
+    Cells,
+    Polyhex,
+    allow_cells,
+    can_go_first,
+    can_lay_all,
+    covered,
+    each_cell,
+    fits,
+    load_cells,
+    one_cell,
+    safe_anchors,
+    safe_rotations,
+    store_cells,
+)
 
 #: The direction of the step from one cell to its neighbour, by STRIDE plus their difference.
 _DIRECTIONS = np.zeros(2 * STRIDE + 1, np.int64)
@@ -197,12 +212,12 @@ def list_actions(state: PlanetBeeState, rules: PlanetBeeRules) -> None:
 @jit
 def look_at_flowers(state: PlanetBeeState, dome: Dome) -> None:
     """Stop at the first new flower that must be paired; after the last, go on to a tile or to animals."""
-    while load(state.flowers):
+    while load_cells(state.flowers):
         flower = next_flower(state)
         if partners_of(state, dome, flower):
             state.phase = PARTNER
             return
-        store(state.flowers, load(state.flowers) & ~only(flower))
+        store_cells(state.flowers, load_cells(state.flowers) & ~one_cell(flower))
     state.phase = PIECE if holds_tiles(state) else ANIMAL
 
 

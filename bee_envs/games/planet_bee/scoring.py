@@ -31,35 +31,47 @@ from bee_envs.games.planet_bee.state import (
     PlanetBeeRules,
     PlanetBeeState,
 )
-from bee_envs.placement.hexboard import count_groups, first_group, largest_group
-from bee_envs.placement.patterns import count_shaped_groups, longest_chain, longest_run
-from bee_envs.placement.wide import Cells, count_cells, load
+from bee_envs.placement import (
+    Cells,
+    count_cells,
+    count_groups,
+    count_shaped_groups,
+    first_group,
+    largest_group,
+    load_cells,
+    longest_chain,
+    longest_run,
+)
 
 
 @inline
 def plants_in(dome: Dome, colour: int) -> int:
-    return count_cells(load(dome.hexes[PLANT + colour]))
+    return count_cells(load_cells(dome.hexes[PLANT + colour]))
 
 
 @inline
 def bees_in(dome: Dome, colour: int) -> int:
-    return count_cells(load(dome.hexes[FLOWER + colour]) & load(dome.topped)) >> 1
+    return count_cells(load_cells(dome.hexes[FLOWER + colour]) & load_cells(dome.topped)) >> 1
 
 
 @inline
 def animals_in(dome: Dome, species: int) -> int:
-    return count_cells(load(dome.hexes[HABITAT + species]) & load(dome.heads))
+    return count_cells(load_cells(dome.hexes[HABITAT + species]) & load_cells(dome.heads))
 
 
 @inline
 def under_animals(dome: Dome) -> Cells:
-    habitats = load(dome.hexes[HABITAT]) | load(dome.hexes[HABITAT + 1]) | load(dome.hexes[HABITAT + 2])
-    return habitats & load(dome.topped)
+    habitats = (
+        load_cells(dome.hexes[HABITAT])
+        | load_cells(dome.hexes[HABITAT + 1])
+        | load_cells(dome.hexes[HABITAT + 2])
+    )
+    return habitats & load_cells(dome.topped)
 
 
 @inline
 def dark_left(dome: Dome, rules: PlanetBeeRules) -> int:
-    return count_cells(load(rules.dark) & ~load(dome.laid))
+    return count_cells(load_cells(rules.dark) & ~load_cells(dome.laid))
 
 
 @inline
@@ -73,15 +85,15 @@ def count_plants(rules: PlanetBeeRules, card: int, plants: Cells) -> int:
     if card == APPLE_GROUPS:
         return count_groups(plants)
     if card == APPLE_PERIMETER:
-        return count_cells(plants & load(rules.perimeter))
+        return count_cells(plants & load_cells(rules.perimeter))
     return count_shaped_groups(plants, rules.cards[card].outline)
 
 
 @inline
 def count_animals(rules: PlanetBeeRules, card: int, dome: Dome) -> int:
-    left, heads = under_animals(dome), load(dome.heads)
+    left, heads = under_animals(dome), load_cells(dome.heads)
     if card == ANIMAL_PERIMETER:
-        return count_cells(heads & load(rules.perimeter))
+        return count_cells(heads & load_cells(rules.perimeter))
     if card == ANIMAL_GROUPS:
         return count_groups(left)
     largest = 0
@@ -99,7 +111,7 @@ def count_objective(state: PlanetBeeState, rules: PlanetBeeRules, dome: Dome, de
     if deck == ANIMAL_DECK:
         count = count_animals(rules, card, dome)
     else:
-        count = count_plants(rules, card, load(dome.hexes[PLANT_OF_DECK[deck]]))
+        count = count_plants(rules, card, load_cells(dome.hexes[PLANT_OF_DECK[deck]]))
     dome.counts[deck] = min(count, rules.cards[card].last_column)
 
 

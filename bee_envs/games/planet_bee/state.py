@@ -10,10 +10,7 @@ import numpy as np
 
 from bee_envs.engine import Array, GameRules, GameState, Int8, Int8s, Int16, Int16s, Int32, Int64s, Record
 from bee_envs.games.planet_bee.actions import ACTION_COUNT, MAX_HAND, MAX_SLOTS, SPECIES
-from bee_envs.placement.hexboard import CELL_COUNT, MAX_TILE
-from bee_envs.placement.packing import Polyhex
-from bee_envs.placement.patterns import AXES
-from bee_envs.placement.wide import StoredCells
+from bee_envs.placement import AXES, CELL_COUNT, MAX_TILE, Polyhex, StoredCells
 
 MAX_SEATS = 4
 MAX_SHAPES = 8

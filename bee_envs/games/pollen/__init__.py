@@ -8,12 +8,12 @@ from bee_envs.games.pollen import (
     choices,
     components,
     heuristic,
+    hidden,
     observation,
     position,
     render,
     rules,
     state,
-    worlds,
 )
 
 SPEC = GameSpec(
@@ -38,7 +38,7 @@ SPEC = GameSpec(
     decide=rules.decide,
     resolve_chance=rules.resolve_chance,
     observe=observation.observe,
-    resample=worlds.resample,
+    resample=hidden.resample,
     estimate=heuristic.estimate,
     search=SearchHints(
         beam=128,

@@ -7,8 +7,18 @@ depth 0  0   3   6   9  12
       2  2   5   8  11  14
 """
 
-from bee_envs.engine import bit, count_bits, each_bit, has_bit, inline, jit, lowest_bit, shift_down, shift_up
-from bee_envs.engine.piles import as_bits
+from bee_envs.engine import (
+    as_bits,
+    bit,
+    count_bits,
+    each_bit,
+    has_bit,
+    inline,
+    jit,
+    lowest_bit,
+    shift_down,
+    shift_up,
+)
 from bee_envs.games.pollen.actions import COLUMNS, MAX_DEPTH, SLOTS
 from bee_envs.games.pollen.cards import species_of
 from bee_envs.games.pollen.state import PollenRules, PollenState, Side

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from bee_envs.engine import Config, Schema, require
-from bee_envs.engine.piles import as_bits
-from bee_envs.engine.validation import Name, Points
+from bee_envs.engine import Config, Name, Points, Schema, as_bits, require
 from bee_envs.games.pollen.actions import COLUMNS, MAX_DEPTH, STEPS, VALUES
 from bee_envs.games.pollen.state import MAX_HAND, MAX_OBJECTIVES, MAX_SET, SEATS, PollenRules
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bee_envs.engine import Array, count_bits, has_bit, inline, jit, scratch
-from bee_envs.engine.header import lead_of
+from bee_envs.engine import Array, count_bits, has_bit, inline, jit, lead_of, scratch
 from bee_envs.games.pollen.actions import COLUMNS, FACES, MOVE, VALUES
 from bee_envs.games.pollen.board import column_slots, occupied, room_in
 from bee_envs.games.pollen.cards import ALL_FACES, card_of, cards_with, count_among, count_missing

@@ -6,12 +6,25 @@ from typing import Annotated, Any, Literal, TypeVar
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from bee_envs.engine import Array, Position, Schema, each_bit, has_bit, require, rest_of_box, unknown
-from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
+from bee_envs.engine import (
+    Array,
+    Position,
+    Schema,
+    as_bits,
+    each_bit,
+    has_bit,
+    require,
+    rest_of_box,
+    shown_if,
+    spell_out,
+    tally,
+    unknown,
+)
 from bee_envs.games.pollen.actions import COLUMNS, FACES, MAX_DEPTH, MOVE
 from bee_envs.games.pollen.board import holes_among, lay_card, occupied
 from bee_envs.games.pollen.cards import add_to_hand, count_among, face_of, species_of
 from bee_envs.games.pollen.components import Column, PollenConfig, card_set, gifts_each
+from bee_envs.games.pollen.hidden import SORTS, can_finish_turn, cards_of_sort, fits_passes
 from bee_envs.games.pollen.state import (
     CARD_NAMES,
     FACTS,
@@ -23,7 +36,6 @@ from bee_envs.games.pollen.state import (
     PollenState,
     Seat,
 )
-from bee_envs.games.pollen.worlds import SORTS, can_finish_turn, cards_of_sort, fits_passes
 
 
 def _check_card(name: str) -> str:

@@ -14,10 +14,8 @@ from itertools import combinations
 
 import numpy as np
 
-from bee_envs.engine import Action
-from bee_envs.engine.piles import as_bits
-from bee_envs.placement import PENTOMINOES, SQUARE
-from bee_envs.placement.shapes import reading_order, to_corner
+from bee_envs.engine import Action, as_bits
+from bee_envs.placement import PENTOMINOES, SQUARE, reading_order, to_corner
 
 COLOURS = 5
 BEE_COUNTS = 4

@@ -4,9 +4,7 @@ from typing import Annotated
 
 from pydantic import Field, field_validator
 
-from bee_envs.engine import Config, Schema, require
-from bee_envs.engine.piles import spell_out
-from bee_envs.engine.validation import Name, Points
+from bee_envs.engine import Config, Name, Points, Schema, require, spell_out
 from bee_envs.games.queenz.actions import (
     BEE_COUNTS,
     COLOURS,

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from bee_envs.engine import Array, award, bit, each_bit, inline, jit, scratch, shuffle
-from bee_envs.engine.piles import as_bits
+from bee_envs.engine import Array, as_bits, award, bit, each_bit, inline, jit, scratch, shuffle
 from bee_envs.games.queenz.actions import COLOURS, MAX_GARDEN, ORCHIDS, TAKE_PLACES
 from bee_envs.games.queenz.state import (
     BAG_SIZE,

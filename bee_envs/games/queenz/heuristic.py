@@ -19,7 +19,7 @@ from bee_envs.games.queenz.state import (
     Seat,
 )
 from bee_envs.games.queenz.tableau import bees_on, colour_of, newest_field
-from bee_envs.placement.groups import adjacent_pieces, connected_pieces
+from bee_envs.placement import adjacent_pieces, connected_pieces
 
 # The weights were tuned together, by two-player matches between `greedy` players with nudged weights.
 #: The share of later fields that enlarge a colour's largest area, and so score it again.

@@ -47,7 +47,7 @@ from bee_envs.games.queenz.state import (
     Seat,
 )
 from bee_envs.games.queenz.tableau import bees_on, colour_of
-from bee_envs.placement.groups import connected_pieces
+from bee_envs.placement import connected_pieces
 
 #: A token is its colour (one of five), its bees, and a mark for a black orchid or a hive.
 BEES, SPECIAL = COLOURS, COLOURS + 1

@@ -5,8 +5,18 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, Strict
 
-from bee_envs.engine import Position, Schema, each_bit, require, rest_of_box, unknown
-from bee_envs.engine.piles import as_bits, shown_if, spell_out, tally
+from bee_envs.engine import (
+    Position,
+    Schema,
+    as_bits,
+    each_bit,
+    require,
+    rest_of_box,
+    shown_if,
+    spell_out,
+    tally,
+    unknown,
+)
 from bee_envs.games.queenz.actions import (
     COLOURS,
     FIELD_SQUARES,
@@ -33,8 +43,7 @@ from bee_envs.games.queenz.state import (
     Seat,
 )
 from bee_envs.games.queenz.tableau import add_square, add_to_supply, bees_on, put_token
-from bee_envs.placement import SQUARE
-from bee_envs.placement.shapes import to_corner
+from bee_envs.placement import SQUARE, to_corner
 
 Coordinate = Annotated[int, Strict(), Field(ge=0, lt=MAX_SQUARES)]
 Square = Annotated[tuple[Coordinate, Coordinate, str | None], Strict(False)]

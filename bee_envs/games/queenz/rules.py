@@ -58,7 +58,7 @@ from bee_envs.games.queenz.tableau import (
     put_token,
     remove_from_supply,
 )
-from bee_envs.placement.wide import WINDOW
+from bee_envs.placement import WINDOW
 
 
 @inline

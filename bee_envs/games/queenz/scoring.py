@@ -26,7 +26,7 @@ from bee_envs.games.queenz.state import (
     Seat,
 )
 from bee_envs.games.queenz.tableau import newest_field
-from bee_envs.placement.groups import connected_pieces
+from bee_envs.placement import connected_pieces
 
 ALL_POTS = 2**COLOURS - 1
 

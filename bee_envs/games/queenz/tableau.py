@@ -5,7 +5,7 @@ import numpy as np
 from bee_envs.engine import Array, bit, each_bit, inline, jit, scratch
 from bee_envs.games.queenz.actions import BEE_COUNTS, FIELD_SQUARES, MARGIN, ORCHIDS
 from bee_envs.games.queenz.state import EMPTY, HIVE, Seat
-from bee_envs.placement.rows import BOARD_ROWS, find_anchors, mark, mark_square_neighbours
+from bee_envs.placement import BOARD_ROWS, find_anchors, mark, mark_square_neighbours
 
 
 @inline

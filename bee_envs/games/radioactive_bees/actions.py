@@ -8,7 +8,7 @@ PLACE_AT + index         place at 2,-1    the anchor, by its index on the 91-cel
 """
 
 from bee_envs.engine import Action
-from bee_envs.placement.hexboard import CELL_COUNT, COORDINATES
+from bee_envs.placement import CELL_COUNT, COORDINATES
 
 MAX_TILES = 48
 POWERS = ("freezer", "thief", "uploader", "downloader")

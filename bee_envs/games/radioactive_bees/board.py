@@ -11,17 +11,23 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveRules,
     RadioactiveState,
 )
-from bee_envs.placement.hexboard import MAX_TILE, cell_under, covered
-from bee_envs.placement.stacking import (
+from bee_envs.placement import (
+    MAX_TILE,
     NO_LAYER,
+    Cells,
     Piece,
+    cell_under,
     clear_stack,
+    covered,
+    load_cells,
     lowest_layer,
+    no_cells,
+    one_cell,
     resting_places,
     stack_tile,
+    store_cells,
     up_to_layer,
 )
-from bee_envs.placement.wide import Cells, load, no_cells, only, store
 
 
 @inline
@@ -72,8 +78,8 @@ def find_lowest_fits(state: RadioactiveState, rules: RadioactiveRules) -> None:
 @jit
 def clear_board(state: RadioactiveState, rules: RadioactiveRules) -> None:
     """Return every tile to its owner."""
-    clear_stack(state.stack, load(rules.board))
-    store(state.visible_bees, no_cells())
+    clear_stack(state.stack, load_cells(rules.board))
+    store_cells(state.visible_bees, no_cells())
     for tile in range(ALL_TILES):
         state.layer[tile] = state.rotation[tile] = state.anchor[tile] = 0
     for cell in range(CELL_BITS):
@@ -96,14 +102,14 @@ def lay_tile(state: RadioactiveState, rules: RadioactiveRules, tile: int, rotati
     state.layer[tile], state.rotation[tile], state.anchor[tile] = layer, rotation, anchor
     state.unplaced &= ~bit(tile)
     state.placed_count += 1
-    visible = load(state.visible_bees) & ~cells
+    visible = load_cells(state.visible_bees) & ~cells
     for part in range(footprint.hexes):
         cell, level = cell_under(footprint, anchor, part), state.levels[tile, part]
         state.top_tile[cell], state.top_part[cell] = tile, part
         if level != NO_BEE:
-            visible |= only(cell)
+            visible |= one_cell(cell)
             state.unplaced_bees[rules.colour_of[tile], level] -= 1
-    store(state.visible_bees, visible)
+    store_cells(state.visible_bees, visible)
 
 
 @inline

@@ -4,9 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, Strict, model_validator
 
-from bee_envs.engine import Config, Schema, require
-from bee_envs.engine.piles import spell_out
-from bee_envs.engine.validation import Points
+from bee_envs.engine import Config, Points, Schema, require, spell_out
 from bee_envs.games.radioactive_bees.actions import MAX_TILES, ROTATIONS
 from bee_envs.games.radioactive_bees.state import (
     ACTION_SHAPE,
@@ -17,11 +15,23 @@ from bee_envs.games.radioactive_bees.state import (
     SHAPES,
     RadioactiveRules,
 )
-from bee_envs.placement import HEX, Cell, hexagon
-from bee_envs.placement.hexboard import CELL_COUNT, MAX_TILE, RADIUS, cell_at, cells_at, fits
-from bee_envs.placement.shapes import ring, to_anchor, to_corner
-from bee_envs.placement.stacking import fill_piece
-from bee_envs.placement.wide import load, store
+from bee_envs.placement import (
+    CELL_COUNT,
+    HEX,
+    MAX_TILE,
+    RADIUS,
+    Cell,
+    cell_at,
+    cells_at,
+    fill_piece,
+    fits,
+    hexagon,
+    load_cells,
+    ring,
+    store_cells,
+    to_anchor,
+    to_corner,
+)
 
 MAX_STARTING_SCORE = 10_000
 #: Play on boards of 37 and 61 cells stops after about this many tiles a cell, unless they run out first.
@@ -173,7 +183,7 @@ def _fill_shape(config: RadioactiveConfig, rules: RadioactiveRules, shape: int) 
     pieces = rules.pieces[shape * ROTATIONS :][:ROTATIONS]
     for piece, cells in zip(pieces, turns, strict=True):
         fill_piece(piece, cells)
-    can_lie = any(fits(piece.footprint, load(rules.board)) for piece in pieces)
+    can_lie = any(fits(piece.footprint, load_cells(rules.board)) for piece in pieces)
     require(can_lie, f"the {SHAPES[shape]} fits nowhere on the empty board")
     rules.outlines[shape] = outlines = len(HEX.orientations(turns[0], flips=False))
     repeated = to_corner(turns[outlines % ROTATIONS])
@@ -197,7 +207,7 @@ def _fill_tiles(config: RadioactiveConfig, rules: RadioactiveRules) -> None:
 def fill_rules(config: RadioactiveConfig, rules: RadioactiveRules) -> None:
     _check_options(config)
     box, board = config.components, set(board_cells(config))
-    store(rules.board, cells_at(board))
+    store_cells(rules.board, cells_at(board))
     for shape in range(len(SHAPES)):
         _fill_shape(config, rules, shape)
     _fill_tiles(config, rules)

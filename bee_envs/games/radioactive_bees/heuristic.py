@@ -23,9 +23,7 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveRules,
     RadioactiveState,
 )
-from bee_envs.placement.hexboard import MAX_TILE, covered
-from bee_envs.placement.stacking import count_bare_links
-from bee_envs.placement.wide import each_cell, load
+from bee_envs.placement import MAX_TILE, count_bare_links, covered, each_cell, load_cells
 
 
 class Style(NamedTuple):
@@ -167,7 +165,7 @@ def best_covering(
         footprint = board.piece_of(rules, shape, rotation).footprint
         for anchor in each_cell(board.anchors_for(state, rules, rotation, highest)):
             gain = 0.0
-            for cell in each_cell(covered(footprint, anchor) & load(state.visible_bees)):
+            for cell in each_cell(covered(footprint, anchor) & load_cells(state.visible_bees)):
                 gain += gain_from_covering(state, rules, prices, weights, cell, left)
             best = max(best, gain)
     return best
@@ -204,7 +202,7 @@ def add_up_bees(
             total += state.bees[colour, level] * prices[OWNED + level]
             total += state.unplaced_bees[colour, level] * prices[IN_HAND + level]
         totals[colour] = total
-    for cell in each_cell(load(state.visible_bees)):
+    for cell in each_cell(load_cells(state.visible_bees)):
         totals[rules.colour_of[state.top_tile[cell]]] += price_on(state, rules, prices, cell, left)
 
 

@@ -32,16 +32,18 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveRules,
     RadioactiveState,
 )
-from bee_envs.placement.hexboard import (
+from bee_envs.placement import (
     CELL_COUNT,
     CELL_OF_INDEX,
     COORDINATES,
     INDEX_OF_CELL,
     MAX_TILE,
+    NO_LAYER,
     RADIUS,
+    TO_ITSELF,
+    each_cell,
+    load_cells,
 )
-from bee_envs.placement.stacking import NO_LAYER, TO_ITSELF
-from bee_envs.placement.wide import each_cell, load
 
 #: `squash(n, 4)` for the counts that a byte holds, since dividing would be most of the work here.
 SQUASHED = np.array([squash(n, 4) for n in range(128)], np.float32)
@@ -121,15 +123,15 @@ def show_colours(
 def show_cells(
     state: RadioactiveState, rules: RadioactiveRules, player: int, view: RadioactiveObservation
 ) -> None:
-    built = load(state.stack.layers[0])
-    for cell in each_cell(load(rules.board) & ~built):
+    built = load_cells(state.stack.layers[0])
+    for cell in each_cell(load_cells(rules.board) & ~built):
         view.heights[INDEX_OF_CELL[cell]] = SQUASHED[1]
     for cell in each_cell(built):
         view.heights[INDEX_OF_CELL[cell]] = SQUASHED[state.layer[state.top_tile[cell]] + 1]
     for kind in range(TO_ITSELF):
-        for cell in each_cell(load(state.stack.joined[kind])):
+        for cell in each_cell(load_cells(state.stack.joined[kind])):
             view.joins[kind, INDEX_OF_CELL[cell]] = 1
-    for cell in each_cell(load(state.visible_bees)):
+    for cell in each_cell(load_cells(state.visible_bees)):
         colour, level = board.bee_on(state, rules, cell)
         index, shown = INDEX_OF_CELL[cell], (level + 1) * LEVEL_STEP
         view.visible_bees[counted_from(player, colour, rules.colours), index] = shown

@@ -27,8 +27,7 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveRules,
     RadioactiveState,
 )
-from bee_envs.placement import Cell
-from bee_envs.placement.hexboard import cell_at, coordinates_of
+from bee_envs.placement import Cell, cell_at, coordinates_of
 
 Power = Literal["freezer", "thief", "uploader", "downloader"]
 Rotation = Annotated[int, Field(ge=0, lt=ROTATIONS)]

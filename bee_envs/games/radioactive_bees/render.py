@@ -4,15 +4,23 @@ import functools
 import math
 from typing import Any, NamedTuple
 
-from bee_envs.drawing import HIGHLIGHT, INK, MUTED, SEAT_COLOURS, Svg, headline, hex_centre, hex_grid
-from bee_envs.drawing.svg import fit_hexes
+from bee_envs.drawing import (
+    HIGHLIGHT,
+    INK,
+    MUTED,
+    SEAT_COLOURS,
+    Svg,
+    fit_hexes,
+    headline,
+    hex_centre,
+    hex_grid,
+)
 from bee_envs.engine import Scene
 from bee_envs.games.radioactive_bees import actions
 from bee_envs.games.radioactive_bees.components import board_cells, parts_with_bees, turned_cells
 from bee_envs.games.radioactive_bees.position import shape_named
 from bee_envs.games.radioactive_bees.state import SHAPES
-from bee_envs.placement import HEX, Cell
-from bee_envs.placement.hexboard import COORDINATES
+from bee_envs.placement import COORDINATES, HEX, Cell
 
 LETTERS = "ABCD"
 WAX, SIDE, GLOW, ACTION_FILL = "#efe3c0", "#6d6250", "#d9f25a", "#f7f7f7"

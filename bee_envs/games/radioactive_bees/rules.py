@@ -37,9 +37,7 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveRules,
     RadioactiveState,
 )
-from bee_envs.placement.hexboard import CELL_OF_INDEX, MAX_TILE, allow_cells, covered
-from bee_envs.placement.stacking import NO_LAYER
-from bee_envs.placement.wide import each_cell, load
+from bee_envs.placement import CELL_OF_INDEX, MAX_TILE, NO_LAYER, allow_cells, covered, each_cell, load_cells
 
 ACTION_TILES = ALL_TILES - FREEZER
 
@@ -139,7 +137,7 @@ def list_actions(state: RadioactiveState, rules: RadioactiveRules) -> None:
 @jit
 def end_round(state: RadioactiveState, rules: RadioactiveRules) -> None:
     state.passes = 0
-    for cell in each_cell(load(state.visible_bees)):
+    for cell in each_cell(load_cells(state.visible_bees)):
         board.change_level(state, rules, cell, 1)
     if board.count_at_level(state, rules.queen_level):
         score_the_end(state, rules, QUEEN)
@@ -169,7 +167,7 @@ def pass_the_turn(state: RadioactiveState, rules: RadioactiveRules) -> None:
 def place_tile(state: RadioactiveState, rules: RadioactiveRules, anchor: int) -> None:
     tile, rotation = state.chosen_tile, state.chosen_rotation
     beneath = covered(board.piece_of(rules, rules.shape_of[tile], rotation).footprint, anchor)
-    for cell in each_cell(beneath & load(state.visible_bees)):
+    for cell in each_cell(beneath & load_cells(state.visible_bees)):
         cover_bee(state, rules, tile, cell)
     board.lay_tile(state, rules, tile, rotation, anchor)
     board.find_lowest_fits(state, rules)

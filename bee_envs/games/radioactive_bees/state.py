@@ -19,9 +19,7 @@ from bee_envs.engine import (
     Int64s,
 )
 from bee_envs.games.radioactive_bees.actions import ACTION_COUNT, MAX_TILES, POWERS, ROTATIONS
-from bee_envs.placement.hexboard import MAX_TILE
-from bee_envs.placement.stacking import Piece, Stack
-from bee_envs.placement.wide import StoredCells
+from bee_envs.placement import MAX_TILE, Piece, Stack, StoredCells
 
 MAX_SEATS = 4
 MAX_ROUNDS = 100

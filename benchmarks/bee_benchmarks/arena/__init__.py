@@ -1,11 +1,11 @@
 """Tournaments between agents, with intervals, ratings and results on disk. See docs/arena.md."""
 
-from bee_benchmarks.arena.folder import claim_folder
-from bee_benchmarks.arena.intervals import rate_interval
 from bee_benchmarks.arena.policy import Policy
-from bee_benchmarks.arena.result import Result, Standing
+from bee_benchmarks.arena.results.folder import claim_folder
+from bee_benchmarks.arena.results.result import Result, Standing
 from bee_benchmarks.arena.run import run_arena
 from bee_benchmarks.arena.suite import SuiteResult, run_suite
+from bee_benchmarks.stats.intervals import rate_interval
 
 __all__ = [
     "Policy",

@@ -16,9 +16,10 @@ import numpy as np
 
 from bee_benchmarks.arena.entrants import Entrant
 from bee_envs.engine import Array, Game, Purpose, kernel, require
-from bee_envs.engine.errors import brief
-from bee_envs.engine.native import signed
-from bee_envs.engine.seeds import check_integer, derive_seed, derive_word
+from bee_envs.engine.compiler.intrinsics import signed
+from bee_envs.engine.toolkit.seeds import derive_seed, derive_word
+from bee_envs.support.checks import check_integer
+from bee_envs.support.errors import brief
 
 MAX_ENTRANTS = 64
 MAX_LINEUPS = 100_000

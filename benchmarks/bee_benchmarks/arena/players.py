@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
-from bee_benchmarks.arena.guests import ForfeitError, Guest, Host, illegal, reason_for
+from bee_benchmarks.arena.isolated import ForfeitError, Guest, Host, illegal, reason_for
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.policy import draw
 from bee_envs.engine import Array, Batch, IllegalActionError, Purpose
 from bee_envs.engine.agents import act_in_batch, fair_view, make_agent
-from bee_envs.engine.seeds import derive_seed
+from bee_envs.engine.toolkit.seeds import derive_seed
 
 
 @dataclass

@@ -16,13 +16,13 @@ from bee_envs.engine.stepping import random_action, step
 def _finish_each(
     states: Array, rules: Array, slots: Array, seating: Array, seeds: Array, moves: Array
 ) -> None:
-    rule_set, dice = rules[0], scratch(1)
+    rule_set, rng = rules[0], scratch(1)
     for i in range(len(states)):
         state, slot = states[i], slots[i]
         while not state.is_over:
             entrant = seating[i, state.player]
-            dice[0] = choice_seed(seeds[entrant], slot)
-            step(state, rule_set, random_action(state, dice, 0))
+            rng[0] = choice_seed(seeds[entrant], slot)
+            step(state, rule_set, random_action(state, rng, 0))
             slot.steps += 1
             moves[entrant] += 1
 

@@ -5,17 +5,17 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.arena.folder import FolderName
 from bee_benchmarks.arena.plan import MAX_GAMES, Plan
-from bee_benchmarks.arena.result import Result, summarise
-from bee_benchmarks.arena.store import open_store
+from bee_benchmarks.arena.results.folder import FolderName
+from bee_benchmarks.arena.results.result import Result, summarise
+from bee_benchmarks.arena.results.store import open_store
+from bee_benchmarks.arena.results.tally import Tally
 from bee_benchmarks.arena.table import BATCH_SIZE, Played, Table
-from bee_benchmarks.arena.tally import Tally
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import Game, require
 from bee_envs.engine.agents import AgentLike
 from bee_envs.engine.registry import find_spec
-from bee_envs.engine.seeds import check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
 
 Progress = Callable[[int, int], None]
 

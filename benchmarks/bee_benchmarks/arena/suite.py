@@ -11,18 +11,18 @@ from pathlib import Path
 from typing import Any
 
 import bee_envs
-from bee_agents.weights import SHIPPED
+from bee_agents.networks.weights import SHIPPED
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.arena.folder import FolderName, claim_folder
 from bee_benchmarks.arena.plan import Plan
-from bee_benchmarks.arena.result import RESULT_VERSION, Result
+from bee_benchmarks.arena.results.folder import FolderName, claim_folder
+from bee_benchmarks.arena.results.result import RESULT_VERSION, Result
 from bee_benchmarks.arena.run import Progress, count_replays, run_plan
 from bee_benchmarks.arena.table import Table
 from bee_benchmarks.workers import check_workers
 from bee_envs.engine import Purpose, derive_seed, require, unknown
 from bee_envs.engine.agents import AgentLike
-from bee_envs.engine.files import write_json
 from bee_envs.engine.registry import find_spec
+from bee_envs.support.files import write_json
 
 SUITE_FILE = Path(__file__).with_name("suite.toml")
 

@@ -7,11 +7,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from bee_benchmarks.arena.guests import Guest
+from bee_benchmarks.arena.isolated import Guest
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.players import GuestPlayer, Player, Sitting, TrustedPlayer
 from bee_benchmarks.arena.playouts import finish_if_random
-from bee_benchmarks.arena.rows import FORFEIT, new_rows
+from bee_benchmarks.arena.results.rows import FORFEIT, new_rows
 from bee_envs.engine import Array
 
 #: Games played side by side. More would spill out of the processor's cache.

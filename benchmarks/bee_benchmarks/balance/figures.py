@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from bee_benchmarks.arena.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
+from bee_benchmarks.stats.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
 from bee_envs.engine import Array
 
 #: JSON-ready data. A *figure* is one with `value`, `ci_low` and `ci_high`.

@@ -9,7 +9,7 @@ from typing import Any
 
 from bee_envs.engine import BadInputError, Game, require, unknown
 from bee_envs.engine.components import fold_key, parse_value
-from bee_envs.engine.errors import brief
+from bee_envs.support.errors import brief
 
 MAX_VALUES = 1001
 _NUMBER = r"\s*([-+]?\d{1,9}(?:\.\d{1,9})?)\s*"

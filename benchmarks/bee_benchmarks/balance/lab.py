@@ -13,20 +13,21 @@ from typing import Any, TypedDict
 import numpy as np
 
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.arena.folder import FolderName, claim_folder
+from bee_benchmarks.arena.results.folder import FolderName, claim_folder
+from bee_benchmarks.arena.results.store import Store, open_store
 from bee_benchmarks.arena.run import Progress
-from bee_benchmarks.arena.store import Store, open_store
 from bee_benchmarks.arena.table import BATCH_SIZE, Played, Table
-from bee_benchmarks.balance.arms import Arm, Games
 from bee_benchmarks.balance.costs import game_seconds, quick_greedy
+from bee_benchmarks.balance.experiment import Arm, Games
 from bee_benchmarks.balance.figures import MIN_DEALS, Document
-from bee_benchmarks.balance.output import FORMAT, check_extra, write_files
-from bee_benchmarks.balance.watch import WatchedTable
-from bee_benchmarks.balance.wording import Statement, sort_statements
+from bee_benchmarks.balance.output.files import FORMAT, check_extra, write_files
+from bee_benchmarks.balance.output.wording import Statement, sort_statements
+from bee_benchmarks.balance.recorder import WatchedTable
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import AgentLike, Array, BadInputError, Game, Purpose, derive_seed, require
-from bee_envs.engine.errors import brief
-from bee_envs.engine.seeds import check_integer, check_seed
+from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.checks import check_integer
+from bee_envs.support.errors import brief
 
 #: Every row is held in memory, at up to 500 bytes each.
 MAX_GAMES = 10_000_000

@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from bee_benchmarks.balance.arms import Games
+from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import Document, Sample
-from bee_benchmarks.balance.watch import LEVEL
+from bee_benchmarks.balance.recorder import LEVEL
 from bee_envs.engine import Array, Game, unknown
 from bee_envs.engine.components import fold_key
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bee_benchmarks.speed.ours import BATCH, SIMULATIONS, aec_steps
 from bee_benchmarks.speed.timing import Probe
-from bee_envs.engine.errors import import_extra
+from bee_envs.support.errors import import_extra
 
 ROLLOUTS = 5_000
 MAX_MEGABYTES = 1_000
@@ -30,11 +30,11 @@ def open_spiel_opening() -> Any:
 
 def open_spiel_playouts() -> Probe:
     """One simulation of many rollouts runs wholly in C++. Their mean length is measured apart."""
-    opening, dice, moves, games = open_spiel_opening(), random.Random(0), 0, 5_000
+    opening, _rng, moves, games = open_spiel_opening(), random.Random(0), 0, 5_000
     for _ in range(games):
         state = opening.clone()
         while not state.is_terminal():
-            state.apply_action(dice.choice(state.legal_actions()))
+            state.apply_action(rng.choice(state.legal_actions()))
             moves += 1
     bot = open_spiel_bot(1, ROLLOUTS)
 

@@ -8,10 +8,10 @@ import bee_agents
 from bee_benchmarks.speed.timing import Probe
 from bee_envs import Game
 from bee_envs.engine import Array, bit, kernel
+from bee_envs.engine.compiler.wide import WINDOW
 from bee_envs.placement import PENTOMINOES, SQUARE
 from bee_envs.placement.rows import BOARD_ROWS, find_anchors, mark, mark_square_neighbours
 from bee_envs.placement.shapes import to_corner
-from bee_envs.placement.wide import WINDOW
 
 GAMES = 10
 MARGIN = 5

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import bee_envs
 from bee_benchmarks.speed import ours, peers
-from bee_benchmarks.speed.duel import duel
+from bee_benchmarks.speed.mcts_match import duel
 from bee_benchmarks.speed.placement import placement_probes
 from bee_benchmarks.speed.report import Comparison, Fact, SpeedReport
 from bee_benchmarks.speed.timing import Probe, interleave, on_cores
 from bee_envs import Game
-from bee_envs.engine.seeds import check_integer
+from bee_envs.support.checks import check_integer
 
 #: The one game that the peers have too, and the one whose tableaus the placement search is timed on.
 YARDSTICK, TABLEAUS = "connect_four", "queenz"

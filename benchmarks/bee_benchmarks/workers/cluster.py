@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from bee_benchmarks.workers.local import Submit
 from bee_envs.engine import BadInputError, require
-from bee_envs.engine.errors import brief, import_extra
+from bee_envs.support.errors import brief, import_extra
 
 #: How often Ray runs a task again after losing the worker or the node that had it.
 RETRIES = 10

@@ -11,7 +11,7 @@ from bee_benchmarks.workers.child import pack
 from bee_benchmarks.workers.cluster import ray_pool
 from bee_benchmarks.workers.local import local_pool
 from bee_envs.engine import require
-from bee_envs.engine.seeds import check_integer
+from bee_envs.support.checks import check_integer
 
 Task = TypeVar("Task")
 Outcome = TypeVar("Outcome")

@@ -8,7 +8,7 @@ import pytest
 
 import bee_envs
 from bee_envs.engine import BadInputError
-from bee_envs.engine.records import widen
+from bee_envs.engine.toolkit.records import widen
 from bee_envs.games.petrichor.heuristic import estimate
 from bee_envs.games.petrichor.state import PetrichorState
 from tests.games.petrichor.positions import WEATHERS, build, end_round, get, play

@@ -6,7 +6,7 @@ import pytest
 
 import bee_agents
 import bee_envs
-from bee_envs.engine.records import widen
+from bee_envs.engine.toolkit.records import widen
 from bee_envs.games.pollen.state import PHASES
 from tests.games.pollen.positions import TINY_BOX, build, play, random_game
 from tests.reference.compare import second_box, shared_position

@@ -1,0 +1,1 @@
+"""From marked Python to cached machine code. Only this package imports `numba.core` and llvmlite."""

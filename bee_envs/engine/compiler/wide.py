@@ -1,0 +1,200 @@
+"""Two values wider than a word, which jitted code keeps in registers and combines with `&`, `|`, `^` and `~`.
+
+- `Cells` has 128 bits, a whole hex board. In Python it is an int. It also has `==`, `!=` and truth.
+- `Window` has 32 rows of 32 bits, as one SIMD vector. In Python it is a numpy array.
+
+Neither can be stored in a record or passed to a kernel: use `load`, `store`, `window` and `store_window`.
+"""
+
+import operator
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from llvmlite import ir
+from numba import types
+from numba.core.typing.templates import signature
+from numba.extending import models, register_model
+
+from bee_envs.engine.compiler.intrinsics import (
+    I64,
+    WORD,
+    BitIterator,
+    define,
+    emits,
+    primitive,
+    signed,
+    start_bit_iterator,
+    trailing_zeros,
+    unsigned,
+)
+from bee_envs.engine.toolkit.records import Array, Int64s
+
+Cells = int
+#: A record's field that holds one `Cells`. For several, write `Annotated[Int64s, count, 2]`.
+StoredCells = Annotated[Int64s, 2]
+Window = Array
+WINDOW = 32
+
+_ALL = 2**128 - 1
+_I128 = ir.IntType(128)
+_I32 = ir.IntType(32)
+_ROWS = ir.VectorType(_I32, WINDOW)
+
+
+class _CellsType(types.Type):
+    pass
+
+
+class _WindowType(types.Type):
+    pass
+
+
+CELLS = _CellsType("Cells")
+_WINDOW = _WindowType("Window")
+
+
+def _define_bitwise(kind: types.Type, machine_type: Any) -> None:
+    class Model(models.PrimitiveModel):
+        def __init__(self, manager: Any, numba_type: Any) -> None:
+            super().__init__(manager, numba_type, machine_type)
+
+    register_model(type(kind))(Model)
+    for name, method in {"and": ir.IRBuilder.and_, "or": ir.IRBuilder.or_, "xor": ir.IRBuilder.xor}.items():
+        for function in (getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__")):
+            primitive(kind, kind, kind, codegen=emits(method))(function)
+    primitive(kind, kind, codegen=emits(ir.IRBuilder.not_))(operator.invert)
+
+
+_define_bitwise(CELLS, _I128)
+_define_bitwise(_WINDOW, _ROWS)
+primitive(types.boolean, CELLS, CELLS, codegen=emits(lambda b, x, y: b.icmp_unsigned("==", x, y)))(
+    operator.eq
+)
+primitive(types.boolean, CELLS, CELLS, codegen=emits(lambda b, x, y: b.icmp_unsigned("!=", x, y)))(
+    operator.ne
+)
+primitive(types.boolean, CELLS, codegen=emits(lambda b, x: b.icmp_unsigned("!=", x, _I128(0))))(bool)
+primitive(types.boolean, CELLS, codegen=emits(lambda b, x: b.icmp_unsigned("==", x, _I128(0))))(operator.not_)
+
+
+@primitive(CELLS, codegen=emits(lambda b: _I128(0)))
+def no_cells() -> Cells:
+    return 0
+
+
+@primitive(CELLS, WORD, codegen=emits(lambda b, cell: b.shl(_I128(1), b.zext(cell, _I128))))
+def one_cell(cell: int) -> Cells:
+    """The set of one cell."""
+    return 1 << int(cell)
+
+
+@primitive(CELLS, WORD, WORD, codegen=emits(lambda b, w, cell: b.shl(b.zext(w, _I128), b.zext(cell, _I128))))
+def word_at(word: int, cell: int) -> Cells:
+    """The set with the bits of `word`, the lowest of them at `cell`."""
+    return unsigned(word) << int(cell) & _ALL
+
+
+def _word_from(builder: Any, cells: Any, cell: Any) -> Any:
+    return builder.trunc(builder.lshr(cells, builder.zext(cell, _I128)), I64)
+
+
+@primitive(WORD, CELLS, WORD, codegen=emits(_word_from))
+def word_from(cells: Cells, cell: int) -> int:
+    """The 64 bits that start at `cell`."""
+    return signed((cells & _ALL) >> int(cell))
+
+
+@primitive(
+    types.boolean, CELLS, WORD, codegen=emits(lambda b, s, c: b.trunc(_word_from(b, s, c), ir.IntType(1)))
+)
+def has_cell(cells: Cells, cell: int) -> bool:
+    return bool(cells >> int(cell) & 1)
+
+
+@primitive(WORD, CELLS, codegen=emits(lambda b, cells: b.trunc(b.ctpop(cells), I64)))
+def count_cells(cells: Cells) -> int:
+    return (cells & _ALL).bit_count()
+
+
+@primitive(WORD, CELLS, codegen=emits(trailing_zeros))
+def first_cell(cells: Cells) -> int:
+    """The lowest cell, or 128."""
+    return (cells & -cells).bit_length() - 1 if cells else 128
+
+
+@primitive(BitIterator(128), CELLS, codegen=emits(start_bit_iterator))
+def each_cell(cells: Cells) -> Iterator[int]:
+    """The cells, lowest first."""
+    return (cell for cell in range(128) if cells >> cell & 1)
+
+
+def _short(builder: Any, places: Any) -> Any:
+    return builder.zext(builder.and_(places, I64(63)), _I128)
+
+
+@primitive(CELLS, CELLS, WORD, codegen=emits(lambda b, cells, places: b.shl(cells, _short(b, places))))
+def forward(cells: Cells, places: int) -> Cells:
+    """Each cell moved 0 to 63 bits up."""
+    return cells << int(places) & _ALL
+
+
+@primitive(CELLS, CELLS, WORD, codegen=emits(lambda b, cells, places: b.lshr(cells, _short(b, places))))
+def backward(cells: Cells, places: int) -> Cells:
+    """Each cell moved 0 to 63 bits down."""
+    return (cells & _ALL) >> int(places)
+
+
+def _pointer(context: Any, builder: Any, sig: Any, values: Any, target: Any, index: Any = None) -> Any:
+    data = context.make_array(sig.args[0])(context, builder, values[0]).data
+    return builder.bitcast(data if index is None else builder.gep(data, [index]), target.as_pointer())
+
+
+def _load(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    return builder.load(_pointer(context, builder, sig, values, _I128), align=8)
+
+
+def _store(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    builder.store(values[1], _pointer(context, builder, sig, values, values[1].type), align=4)
+    return context.get_dummy_value()
+
+
+def _window(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    rows = builder.load(_pointer(context, builder, sig, values, _ROWS, values[2]), align=4)
+    places = builder.insert_element(_ROWS(ir.Undefined), builder.trunc(values[1], _I32), _I32(0))
+    return builder.lshr(rows, builder.shuffle_vector(places, places, _ROWS(None)))
+
+
+def load_cells(words: Array) -> Cells:
+    """The set that two int64 words hold."""
+    return unsigned(words[0]) | unsigned(words[1]) << 64
+
+
+def store_cells(words: Array, cells: Cells) -> None:
+    words[0], words[1] = signed(cells), signed(cells >> 64)
+
+
+def window(rows: Array, x: int, y: int) -> Window:
+    """32 int32 rows from row `y`, moved `x` bits down. `rows` must be that long."""
+    return (rows[y : y + WINDOW].astype("int64") & 0xFFFFFFFF) >> x
+
+
+def store_window(rows: Array, value: Window) -> None:
+    rows[:WINDOW] = value.astype("int32")
+
+
+def _on_rows_of(element: Any, result: Any, *others: Any) -> Any:
+    """A typer for contiguous arrays of `element` only, since the code above reads them as raw bytes."""
+
+    def typer(array: Any, *_: Any) -> Any:
+        fits = array.dtype == element and array.ndim == 1 and array.layout == "C"
+        return signature(result, array, *others) if fits else None
+
+    return typer
+
+
+define(load_cells, _on_rows_of(WORD, CELLS), _load, types.Array)
+define(store_cells, _on_rows_of(WORD, types.none, CELLS), _store, types.Array, _CellsType)
+define(
+    window, _on_rows_of(types.int32, _WINDOW, WORD, WORD), _window, types.Array, types.Integer, types.Integer
+)
+define(store_window, _on_rows_of(types.int32, types.none, _WINDOW), _store, types.Array, _WindowType)

@@ -1,0 +1,1 @@
+"""The questions that a report asks of one rule set, one module each."""

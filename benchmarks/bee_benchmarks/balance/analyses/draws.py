@@ -1,0 +1,97 @@
+"""Results by set-up draw. A draw is made by chance, so a difference between its items is caused by them."""
+
+import collections
+
+import numpy as np
+
+from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.balance.figures import Document, Sample, is_found, judge, split
+from bee_benchmarks.balance.metrics import find_metric, seat_metrics, words
+from bee_benchmarks.balance.output.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_envs.engine import Array
+
+#: Each deal's draws are read in Python, so a longer run is judged on this many.
+MAX_DEALS = 50_000
+
+
+def _read_draws(games: Games) -> dict[str, dict[str, Array]]:
+    """For each item of each draw, the deals that hold it. An item in every deal tells nothing."""
+    game = games.arm.game
+    found: dict[str, dict[str, Array]] = {}
+    for deal, seed in enumerate(games["seed"][:, 0].tolist()):
+        draws = game.spec.setup_draws(game.new_state(seed).to_dict())
+        if not draws:
+            break
+        for draw, items in draws.items():
+            holders = found.setdefault(draw, collections.defaultdict(lambda: np.zeros(games.deals, bool)))
+            for item in items:
+                holders[item][deal] = True
+    return {
+        draw: {item: holders[item] for item in sorted(holders, key=lambda name: (len(name), name))}
+        for draw, holders in found.items()
+    }
+
+
+def _main_source(points: dict[str, Sample], is_in: Array, change: float) -> str:
+    """The score source that moves furthest in the way that the score does."""
+    return max(points, key=lambda source: split(points[source], is_in)["value"] * np.sign(change))
+
+
+def measure_draws(games: Games) -> list[Document]:
+    """Deals with each item against those without. All of these tests are one family."""
+    games = Games(games.arm, games.rows[: MAX_DEALS * games.arm.deal_games])
+    game = games.arm.game
+    metrics = [*seat_metrics(game), *([find_metric(game, "score")] if game.spec.score_sources else [])]
+    samples = [metric.measure(games) for metric in metrics]
+    points = {source: Sample.of(games.points(source)) for source in game.spec.score_sources}
+    draws: list[Document] = []
+    for draw, holders in _read_draws(games).items():
+        items = []
+        for item, is_in in holders.items():
+            if is_in.all():
+                continue
+            changes = [m.heading() | split(sample, is_in) for m, sample in zip(metrics, samples, strict=True)]
+            source = _main_source(points, is_in, changes[-1]["value"]) if points else None
+            items.append({"name": item, "deals": int(is_in.sum()), "changes": changes, "main_source": source})
+        if items:
+            draws.append({"name": draw, "items": items})
+    judge([change for draw in draws for item in draw["items"] for change in item["changes"]])
+    return draws
+
+
+def _describe_largest(draw: Document, about_score: bool) -> list[Statement]:
+    found = [
+        (item, change)
+        for item in draw["items"]
+        for change in item["changes"]
+        if is_found(change) and (change["name"] == "score") == about_score
+    ]
+    if not found:
+        return []
+    item, change = max(found, key=lambda pair: (round(abs(pair[1]["value"]), 9), pair[1]["value"]))
+    is_up = change["value"] > 0
+    if about_score:
+        effect = f"{'raises' if is_up else 'lowers'} scores"
+        cause = f", chiefly through {words(item['main_source'])}"
+    else:
+        effect, cause = f"{'helps' if is_up else 'hurts'} {change['name'].replace('.', ' ')}", ""
+    detail = (
+        f"In the {counted(item['deals'], 'deal')} that have it, {change['label'].lower()} differs from the "
+        f"other deals by {say(change, change['is_share'], True)}{cause}."
+    )
+    if others := dict.fromkeys(other["name"] for other, _ in found if other is not item):
+        detail += f" Smaller or opposite differences: {listed(others)}."
+    headline = f"{words(draw['name']).capitalize()}: “{item['name']}” {effect}"
+    return [Statement(FINDING, "draws", headline, detail)]
+
+
+def describe_draws(draws: list[Document]) -> list[Statement]:
+    said, quiet = [], []
+    for draw in draws:
+        found = _describe_largest(draw, True) + _describe_largest(draw, False)
+        said += found
+        quiet += [f"“{words(draw['name'])}”"] * (not found)
+    if quiet:
+        detail = "No item was shown to change the scores or the seats' chances."
+        said.append(open_question("draws", f"An effect of the draw of {listed(quiet)}", detail))
+    return said

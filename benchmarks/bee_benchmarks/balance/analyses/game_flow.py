@@ -1,0 +1,82 @@
+"""The course of a game: its length, endings and margins, its lead changes, and the winners' points."""
+
+import numpy as np
+
+from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, paired
+from bee_benchmarks.balance.metrics import margins, metrics_of, words
+from bee_benchmarks.balance.output.wording import OBSERVATION, Statement, listed, open_question, say
+from bee_envs.engine import Array
+
+MAX_BARS = 24
+
+
+def _histogram(values: Array) -> list[Document]:
+    """Bars of whole numbers from `low` to `high`, each with its share of the games."""
+    whole = np.ceil(values).astype(np.int64)
+    least = int(whole.min())
+    width = (int(whole.max()) - least) // MAX_BARS + 1
+    bars = (whole - least) // width
+    return [
+        {"name": str(low), "low": low, "high": low + width - 1}
+        | Sample.of(bars == bar, is_rate=True).figure()
+        for bar, low in enumerate(range(least, int(whole.max()) + 1, width))
+    ]
+
+
+def _sources(games: Games) -> list[Document]:
+    """Winners' points beside the others'. A source that never paid is left out."""
+    won, found = games["wins"] > 0, []
+    for source in games.arm.sources:
+        points = games.points(source)
+        if points.any():
+            winners, others = Sample.of(points, won), Sample.of(points, ~won)
+            gap = {key: paired(others, winners)[key] for key in ("value", "ci_low", "ci_high")}
+            found.append({"name": source, "winners": winners.figure(), "others": others.figure(), "gap": gap})
+    return found
+
+
+def measure_course(games: Games) -> Document:
+    metrics = [
+        metric for metric in metrics_of(games.arm.game) if not metric.name.startswith(("seat.", "points."))
+    ]
+    has_margins = any(metric.name == "margin" for metric in metrics)
+    return {
+        "metrics": [metric.heading() | metric.measure(games).figure() for metric in metrics],
+        "lengths": _histogram(games["turns"]),
+        "margins": _histogram(margins(games)) if has_margins else [],
+        "sources": _sources(games),
+    }
+
+
+def _describe_sources(sources: list[Document]) -> list[Statement]:
+    known = [source for source in sources if source["gap"]["value"] is not None]
+    if not known:
+        return []
+    richest = max(known, key=lambda source: source["winners"]["value"])
+    widest = max(known, key=lambda source: source["gap"]["value"])
+    detail = (
+        f"Winners take {say(richest['winners'])} points from {words(richest['name'])}. Their widest gap over "
+        f"the others is in {words(widest['name'])}: {say(widest['gap'], signed=True)}."
+    )
+    return [Statement(OBSERVATION, "points", "Where winners' points come from", detail)]
+
+
+def describe_course(course: Document, deals: int) -> list[Statement]:
+    if deals < MIN_DEALS:
+        return [open_question("course", "How games run and end")]
+    said = {metric["name"]: say(metric, metric["is_share"]) for metric in course["metrics"]}
+    parts = {
+        "turns": "A game lasts {} turns",
+        "margin": "the winning margin is {} points",
+        "ties": "{} of games are tied",
+    }
+    detail = listed(text.format(said[name]) for name, text in parts.items() if name in said) + "."
+    statements = [Statement(OBSERVATION, "course", "How games run and end", detail)]
+    if any(metric["name"] == "comebacks" and metric["value"] is not None for metric in course["metrics"]):
+        detail = (
+            f"The lead in public points changes hands {said['lead_changes']} times a game, and the leader at "
+            f"halfway goes on to lose {said['comebacks']} of the time."
+        )
+        statements.append(Statement(OBSERVATION, "course", "Lead changes and comebacks", detail))
+    return statements + _describe_sources(course["sources"])

@@ -1,0 +1,121 @@
+"""Restricted play: what a kind of action is worth is what an agent loses when it is barred from it."""
+
+import itertools
+from collections.abc import Sequence
+
+from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.balance.costs import family, quick_greedy
+from bee_benchmarks.balance.experiment import Arm, Games
+from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, is_found, judge, paired
+from bee_benchmarks.balance.lab import Lab
+from bee_benchmarks.balance.metrics import words
+from bee_benchmarks.balance.output.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_envs.engine import Game, unknown
+from bee_envs.engine.components import fold_key
+
+Kinds = tuple[str, ...]
+
+
+def read_kinds(game: Game, text: str) -> Kinds:
+    """Kinds joined by +."""
+    known = {fold_key(kind): kind for kind in game.action_kinds}
+    for kind in text.split("+"):
+        if fold_key(kind) not in known:
+            raise unknown("kind of action", kind, game.action_kinds)
+    return tuple(dict.fromkeys(known[fold_key(kind)] for kind in text.split("+")))
+
+
+def _why_untested(games: Games, kind: str) -> str | None:
+    if games[f"chosen_{kind}"].any():
+        return None
+    if games[f"optional_{kind}"].any():
+        return "never chosen"
+    return "never avoidable" if games[f"played_{kind}"].any() else "never offered"
+
+
+def survey(games: Games) -> tuple[list[Kinds], list[Document]]:
+    """What is worth barring, and why the rest is not. Kinds with the same first word also go together."""
+    reasons = {kind: _why_untested(games, kind) for kind in games.arm.game.action_kinds}
+    kinds = [kind for kind, reason in reasons.items() if reason is None]
+    groups = (tuple(group) for _, group in itertools.groupby(sorted(kinds), lambda kind: kind.split("_")[0]))
+    untested = [{"name": kind, "reason": reason} for kind, reason in reasons.items() if reason]
+    return [*((kind,) for kind in kinds), *(group for group in groups if group[1:])], untested
+
+
+def free_agent(lab: Lab) -> Entrant:
+    """Only `greedy` and `random` can be barred, so `greedy` stands in for any other agent."""
+    return lab.side_entrant if family(lab.entrant) in ("greedy", "random") else enter(quick_greedy(lab.game))
+
+
+def restricted_arms(lab: Lab, barrings: Sequence[Kinds], seconds: float) -> list[Arm]:
+    free, arms = free_agent(lab), []
+    for kinds in barrings:
+        name = "+".join(kinds)
+        barred = enter(f"{free.source}{',' if ':' in str(free.source) else ':'}barred={name}")
+        share = seconds / len(barrings)
+        arms.append(lab.side_arm(f"barred {name}", lab.game, [barred, free], share, barred=kinds))
+    return arms
+
+
+def contest(games: Games) -> Document:
+    """How the first entrant does against the second. In solo, that is on the same deals."""
+    game, is_first = games.arm.game, games["entrants"] == 0
+    wins, others = (Sample.of(games["wins"], seats, is_rate=True) for seats in (is_first, ~is_first))
+    result = {**games.heading(), "wins": wins.figure(), "win_gap": paired(others, wins), "points_gap": None}
+    if game.spec.score_sources:
+        gap = paired(Sample.of(games["scores"], ~is_first), Sample.of(games["scores"], is_first))
+        result["points_gap"] = {key: gap[key] for key in ("value", "ci_low", "ci_high")}
+    if game.num_players > 1:
+        result["wins"] = wins.rate_against(1 / game.num_players)
+        del result["win_gap"]
+    return result
+
+
+def test_of(result: Document) -> Document:
+    return result.get("win_gap") or result["wins"]
+
+
+def measure_mechanics(experiments: Sequence[Games]) -> list[Document]:
+    """One entry for each barring, the costliest first."""
+    results = []
+    for games in experiments:
+        forced = Sample.of(games["forced"], (games["entrants"] == 0).any(axis=2))
+        results.append({"name": "+".join(games.arm.barred), **contest(games), "forced": forced.figure()})
+    judge([test_of(result) for result in results])
+    return sorted(
+        results, key=lambda r: (r["wins"]["value"], r["points_gap"]["value"] if r["points_gap"] else 0)
+    )
+
+
+def _names(results: Sequence[Document]) -> str:
+    return listed(f"“{words(result['name'])}”" for result in results)
+
+
+def _loss(result: Document, agent: str) -> str:
+    text = f"Barred from {_names([result])}, {agent} wins {say(result['wins'], True)}"
+    if "win_gap" in result:
+        text += f", a change of {say(result['win_gap'], True, True)}"
+    if result["points_gap"]:
+        text += f", and scores {say(result['points_gap'], signed=True)} beside a free player"
+    if result["forced"]["value"]:
+        text += f". It still had to play it {say(result['forced'])} times a game"
+    return text + "."
+
+
+def describe_mechanics(mechanics: Document) -> list[Statement]:
+    results, agent, said = mechanics["barred"], mechanics["agent"], []
+    if not results:
+        detail = "No kind of action was chosen in place of another, so there is nothing to bar."
+        return [open_question("mechanics", "What the mechanics are worth", detail)]
+    if needed := [result for result in results if test_of(result)["verdict"] == LOWER]:
+        others = f" That is the largest loss measured. Next come {_names(needed[1:])}." if needed[1:] else ""
+        headline = f"Going without {_names(needed[:1])} costs games"
+        said.append(Statement(FINDING, "mechanics", headline, _loss(needed[0], agent) + others))
+    for result in results:
+        if test_of(result)["verdict"] == HIGHER:
+            detail = f"{_loss(result, agent)} It is a trap, or the agent misjudges it."
+            said.append(Statement(FINDING, "mechanics", f"Going without {_names([result])} helps", detail))
+    if unclear := [result for result in results if not is_found(test_of(result))]:
+        detail = f"{_loss(unclear[-1], agent)} That is from {counted(unclear[-1]['games'], 'game')}."
+        said.append(open_question("mechanics", f"The worth of {_names(unclear)}", detail))
+    return said

@@ -1,0 +1,118 @@
+"""`run_compare` and `run_sweep`: rule sets on the same deals, each played with agent seeds of its own."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import bee_envs
+from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.balance.figures import Document, is_found, judge, paired
+from bee_benchmarks.balance.knobs import differences, find_knob, read_values, turn
+from bee_benchmarks.balance.lab import Lab, Running
+from bee_benchmarks.balance.metrics import Metric, find_metric, metrics_of
+from bee_benchmarks.balance.output.wording import FINDING, Statement, listed, open_question, point, say, typed
+from bee_envs.engine import Game, require
+from bee_envs.support.checks import check_integer
+
+#: Seconds of one core for a whole command.
+COMPARE_SECONDS, SWEEP_SECONDS = 80, 160
+MAX_SWEEP = 50
+
+
+def _choose_metrics(game: Game, names: Sequence[str]) -> list[Metric]:
+    return list({m.name: m for m in (find_metric(game, name) for name in names)}.values()) or metrics_of(game)
+
+
+def compare_games(before: Games, after: Games, metrics: Sequence[Metric]) -> list[Document]:
+    """Each metric under both rule sets, and its change. The changes are one family."""
+    rows = []
+    for metric in metrics:
+        old, new = metric.measure(before), metric.measure(after)
+        figures = {"before": old.figure(), "after": new.figure(), "change": paired(old, new)}
+        rows.append(metric.heading() | figures)
+    judge([row["change"] for row in rows])
+    return rows
+
+
+def _unchanged(rows: Sequence[Document]) -> str:
+    return listed(row["label"][0].lower() + row["label"][1:] for row in rows)
+
+
+def _describe_changes(rows: Sequence[Document]) -> list[Statement]:
+    said = []
+    for row in (row for row in rows if is_found(row["change"])):
+        share = row["is_share"]
+        detail = (
+            f"It goes from {point(row['before'], share)} to {point(row['after'], share)}, a change of "
+            f"{say(row['change'], share, True)}."
+        )
+        said.append(Statement(FINDING, "changes", f"{row['label']}: {row['change']['verdict']}", detail))
+    if rest := [row for row in rows if not is_found(row["change"])]:
+        question = "Any other change" if said else "Any change"
+        said.append(open_question("changes", question, f"None was shown in {_unchanged(rest)}."))
+    return said
+
+
+def run_compare(
+    game: str | Game, other: str | Game, *, metrics: Sequence[str] = (), **running: Unpack[Running]
+) -> Document:
+    """What `bee balance compare --json` prints. `games` is the number for each rule set."""
+    lab, changed = Lab("compare", bee_envs.load(game), **running), bee_envs.load(other)
+    is_alike = changed.spec is lab.game.spec and changed.num_players == lab.game.num_players
+    require(is_alike, "the two rule sets must be of one game and one player count, to share their deals")
+    chosen, size = _choose_metrics(lab.game, metrics), lab.main_size(COMPARE_SECONDS / 2)
+    with lab.open(other=changed.settings(), metrics=[metric.name for metric in chosen]):
+        sides = {"before": lab.game, "after": changed}
+        before, after = lab.play([lab.arm(name, side, [lab.entrant], size) for name, side in sides.items()])
+        rows = compare_games(before, after, chosen)
+        body = {**before.heading(), "differences": differences(lab.game, changed), "metrics": rows}
+        return lab.finish(_describe_changes(rows), body)
+
+
+def _trace(metric: Metric, key: str, values: Sequence[Any], played: Sequence[Games]) -> Document:
+    samples = [metric.measure(games) for games in played]
+    points = [
+        {"name": f"{key}={typed(value)}", "setting": value, **sample.figure()}
+        | {"change": paired(samples[0], sample) if sample is not samples[0] else None}
+        for value, sample in zip(values, samples, strict=True)
+    ]
+    return metric.heading() | {"points": points}
+
+
+def _describe_traces(key: str, traces: Sequence[Document]) -> list[Statement]:
+    said, rest = [], []
+    for trace in traces:
+        first, *later = trace["points"]
+        if found := [place for place in later if is_found(place["change"])]:
+            far, share = max(found, key=lambda place: abs(place["change"]["value"])), trace["is_share"]
+            detail = f"It is {say(first, share)} at {first['name']}, and {say(far, share)} at {far['name']}."
+            said.append(Statement(FINDING, "sweep", f"{trace['label']} moves with {key}", detail))
+        else:
+            rest.append(trace)
+    if rest:
+        question = f"Any {'other ' * bool(said)}effect of {key}"
+        said.append(open_question("sweep", question, f"None was shown in {_unchanged(rest)}."))
+    return said
+
+
+def run_sweep(
+    game: str | Game,
+    key: str,
+    values: str | Sequence[Any],
+    *,
+    metrics: Sequence[str] = (),
+    **running: Unpack[Running],
+) -> Document:
+    """What `bee balance sweep --json` prints. Each value is tested against the first, all in one family."""
+    lab = Lab("sweep", bee_envs.load(game), **running)
+    knob, chosen = find_knob(lab.game, key), _choose_metrics(lab.game, metrics)
+    given = read_values(values) if isinstance(values, str) else values
+    check_integer("the number of values", len(given), 2, MAX_SWEEP)
+    variants = [turn(lab.game, {knob: value}) for value in given]
+    settings, size = [knob.read(variant) for variant in variants], lab.main_size(SWEEP_SECONDS / len(given))
+    with lab.open(key=knob.name, values=settings, metrics=[metric.name for metric in chosen]):
+        arms = [lab.arm(f"value {n}", variant, [lab.entrant], size) for n, variant in enumerate(variants)]
+        played = lab.play(arms)
+        traces = [_trace(metric, knob.name, settings, played) for metric in chosen]
+        judge([place["change"] for trace in traces for place in trace["points"][1:]])
+        body = {**played[0].heading(), "key": knob.name, "values": settings, "metrics": traces}
+        return lab.finish(_describe_traces(knob.name, traces), body)

@@ -1,0 +1,117 @@
+"""`run_report`: every standing question about one rule set."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+import bee_envs
+from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.balance.analyses import draws, game_flow, mechanics, seats, skill
+from bee_benchmarks.balance.experiment import Arm, Games
+from bee_benchmarks.balance.figures import Document
+from bee_benchmarks.balance.lab import Lab, Running
+from bee_benchmarks.balance.output.wording import Statement
+from bee_envs.engine import BadInputError, Game
+from bee_envs.engine.game import MAX_HEAD_START
+
+#: Seconds of one core for each part. The default parts come to under two minutes on two cores.
+MAIN, OTHER_COUNTS, RANDOM_PLAY, CONFIRMATION, MECHANICS = 50, 35, 3, 20, 55
+STRONGER_AGENT, LADDER = 500, 1000
+
+
+def _other_counts(game: Game) -> tuple[list[Game], list[str]]:
+    """The same rules at each other table of two or more, and notes on those that they do not fit."""
+    if any(game.head_start) and len(game.spec.players) > 1:
+        return [], ["A head start belongs to one player count, so no other was tried."]
+    games, notes = [], []
+    for players in game.spec.players:
+        if players not in (1, game.num_players):
+            try:
+                games.append(game.replace(players=players))
+            except BadInputError as error:
+                notes.append(f"These settings were not tried with {players} players: {error}.")
+    return games, notes
+
+
+def _seat_arms(lab: Lab, others: Sequence[Game], stronger: Sequence[Entrant]) -> list[Arm]:
+    """Self-play at each player count by each agent, but for the main experiment."""
+    games = [lab.game, *others]
+    agents = [
+        (lab.side_entrant, OTHER_COUNTS / max(len(others), 1)),
+        (enter("random"), RANDOM_PLAY / len(games)),
+    ]
+    if stronger:
+        agents.append((enter("greedy"), MAIN / len(games)))
+    agents += [(agent, STRONGER_AGENT / len(games)) for agent in stronger]
+    arms: dict[str, Arm] = {}
+    for agent, seconds in agents:
+        for game in games:
+            name = f"{game.num_players} players {agent.name}"
+            if name not in arms and (game is not lab.game or agent not in (lab.entrant, lab.side_entrant)):
+                arms[name] = lab.side_arm(name, game, [agent], seconds)
+    return list(arms.values())
+
+
+def _confirmation_arms(lab: Lab, table: Document, head_start: Document | None) -> list[Arm]:
+    if not (head_start and seats.is_unfair(table)):
+        return []
+    suggested = [min(points, MAX_HEAD_START) for points in head_start["suggested"]]
+    if suggested == [points - min(lab.game.head_start) for points in lab.game.head_start]:
+        return []
+    evened = lab.game.replace(head_start=suggested)
+    return [lab.side_arm("head start", evened, [lab.entrant], CONFIRMATION, deals=1)]
+
+
+def _play_follow_ups(lab: Lab, main: Games, table: Document, asked: Sequence[mechanics.Kinds]) -> Document:
+    """The experiments that depend on what the main one showed."""
+    head_start = seats.estimate_head_start(main)
+    confirming = _confirmation_arms(lab, table, head_start)
+    barrings, untested = mechanics.survey(main)
+    played = lab.play([*confirming, *mechanics.restricted_arms(lab, asked or barrings, MECHANICS)])
+    if head_start and confirming:
+        head_start["confirmation"] = seats.seat_tables(played[:1])[0]
+    barred = mechanics.measure_mechanics(played[len(confirming) :])
+    untested = [kind for kind in untested if (kind["name"],) not in asked]
+    agent = mechanics.free_agent(lab).name
+    return {"head_start": head_start, "mechanics": {"agent": agent, "barred": barred, "untested": untested}}
+
+
+def _describe(body: Document) -> list[Statement]:
+    main, *others = body["seat_tables"]
+    said = [seats.describe_seats(main)]
+    if body["head_start"] and seats.is_unfair(main):
+        said.append(seats.describe_head_start(body["head_start"]))
+    said += [seats.describe_seats(table) for table in others if table["agent"] != "random"]
+    said += draws.describe_draws(body["draws"]) + mechanics.describe_mechanics(body["mechanics"])
+    said += [skill.describe_ladder(body["skill"])] if body["skill"] else []
+    said += game_flow.describe_course(body["course"], body["deals"])
+    return [*said, skill.describe_luck(body["luck"], body["deals"])]
+
+
+def run_report(
+    game: str | Game, *, deep: bool = False, bar: Sequence[str] = (), **running: Unpack[Running]
+) -> Document:
+    """What `bee balance report --json` prints. Each item of `bar` is a kind of action, or several with +."""
+    lab = Lab("report", bee_envs.load(game), **running)
+    asked = list(dict.fromkeys(mechanics.read_kinds(lab.game, text) for text in bar))
+    others, notes = _other_counts(lab.game)
+    with lab.open(deep=bool(deep), bar=asked):
+        stronger = skill.stronger_agents(lab) if deep else []
+        main_arm = lab.arm("main", lab.game, [lab.entrant], lab.main_size(MAIN), surveys_kinds=True)
+        seat_arms = [main_arm, *_seat_arms(lab, others, stronger)]
+        arms = [*seat_arms, *(skill.ladder_arms(lab, stronger, LADDER) if deep else [])]
+        later = min(lab.effort * (CONFIRMATION + MECHANICS), len(lab.game.action_kinds) * main_arm.seconds)
+        lab.expected_seconds = sum(arm.seconds for arm in arms) + later
+        played = lab.play(arms)
+        main, tables = played[0], seats.seat_tables(played[: len(seat_arms)])
+        body = {
+            **main.heading(),
+            "seats": tables[0]["seats"],
+            "seat_tables": tables,
+            **_play_follow_ups(lab, main, tables[0], asked),
+            "draws": draws.measure_draws(main),
+            "course": game_flow.measure_course(main),
+            "luck": skill.intraclass(main["wins"]),
+            "skill": skill.measure_ladder(played[len(seat_arms) :]),
+            "notes": notes,
+        }
+        return lab.finish(_describe(body), body)

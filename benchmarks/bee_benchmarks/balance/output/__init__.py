@@ -1,0 +1,1 @@
+"""A command's findings as words, charts, a page and files."""

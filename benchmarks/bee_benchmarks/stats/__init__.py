@@ -1,0 +1,1 @@
+"""Intervals, ratings, sequential tests and corrections, each written once."""

@@ -1,0 +1,53 @@
+"""Bradley–Terry ratings on the Elo scale, with intervals from resampling whole deals.
+
+A game of more than two counts as its pairs, which estimates the Plackett–Luce strengths behind the finishing
+order. The fit is our own because it must take fractional counts, and solve a thousand resamples at once.
+"""
+
+import math
+
+import numpy as np
+
+from bee_benchmarks.stats.intervals import LEVEL
+from bee_envs.engine import Array
+
+ELO = 400 / math.log(10)
+RESAMPLES = 1000
+#: Jeffreys' prior: each entrant is credited with half a deal won against the field, so a sweep stays finite.
+PRIOR_DEALS = 0.5
+MAX_ITERATIONS = 200
+
+
+def fit_strengths(ahead: Array, start: Array | float = 0.0) -> Array:
+    """The likeliest log-strengths, the first 0, where `ahead[..., i, j]` counts i's results over j."""
+    met, count = ahead + ahead.swapaxes(-1, -2), ahead.shape[-1]
+    strengths = np.zeros(ahead.shape[:-1]) + start
+    for _ in range(MAX_ITERATIONS):  # Newton's method, with steps kept short enough not to overshoot
+        chance = 1 / (1 + np.exp(strengths[..., None, :] - strengths[..., :, None]))
+        against = chance.swapaxes(-1, -2)
+        gradient = (ahead * against - ahead.swapaxes(-1, -2) * chance).sum(axis=-1)
+        weights = met * chance * against
+        curvature = np.eye(count) * (weights.sum(axis=-1)[..., None] * (1 + 1e-12)) - weights
+        step = np.linalg.solve(curvature[..., 1:, 1:], gradient[..., 1:, None])[..., 0]
+        longest = np.abs(step).max(axis=-1, keepdims=True, initial=0)
+        strengths[..., 1:] += step / np.maximum(longest, 1)
+        if longest.max() < 1e-6:
+            break
+    return strengths
+
+
+def rate(ahead: Array, deals: int, anchor: int, seed: int = 0) -> tuple[Array, Array, Array]:
+    """Ratings with `anchor` at 0, and their intervals' ends. `ahead[g]` is the table of one group of deals.
+
+    This is the Bayesian bootstrap: a resample gives each group, and each entrant's prior, a random weight.
+    """
+    groups, count, _ = ahead.shape
+    total = ahead.sum(axis=0)
+    prior = (total + total.T) / deals / max(count - 1, 1)
+    generator = np.random.default_rng(seed)
+    resampled = np.tensordot(generator.standard_exponential((RESAMPLES, groups)), ahead, 1)
+    resampled += generator.standard_gamma(PRIOR_DEALS, (RESAMPLES, count, 1)) * prior
+    best = fit_strengths(total + PRIOR_DEALS * prior)
+    others = fit_strengths(resampled, best)
+    low, high = np.quantile(others - others[:, [anchor]], [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
+    return ELO * (best - best[anchor]), ELO * low, ELO * high

@@ -1,0 +1,1 @@
+"""`--algo ppo`: a policy, learnt by MaskablePPO in self-play."""
