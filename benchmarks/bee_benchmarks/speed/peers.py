@@ -30,7 +30,7 @@ def open_spiel_opening() -> Any:
 
 def open_spiel_playouts() -> Probe:
     """One simulation of many rollouts runs wholly in C++. Their mean length is measured apart."""
-    opening, _rng, moves, games = open_spiel_opening(), random.Random(0), 0, 5_000
+    opening, rng, moves, games = open_spiel_opening(), random.Random(0), 0, 5_000
     for _ in range(games):
         state = opening.clone()
         while not state.is_terminal():
