@@ -1,4 +1,4 @@
-"""`check_game`: the conformance kit, for our games and for other people's.
+"""`check_game`: plays random games, and holds each to the contract.
 
 Run it with NUMBA_BOUNDSCHECK=1 now and then: jitted code does not otherwise notice an index out of range.
 """
@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bee_envs.engine import Agent, BadInputError, Game, GameSpec, State, available_agents, load, make_agent
+from bee_envs.testing.faults import ConformanceError, expect
 
 #: The costly checks look at about this many positions of each game, and at its first and last.
 CLOSE_LOOKS = 6
@@ -23,28 +24,19 @@ FOLLOW = 30
 SEARCHERS = ("greedy:beam=4", "mcts:simulations=16,beam=4")
 
 
-class ConformanceError(AssertionError):
-    """A game breaks the engine's contract."""
-
-
-def _expect(condition: object, fault: str) -> None:
-    if not condition:
-        raise ConformanceError(fault)
-
-
 def _check_declarations(game: Game) -> None:
     names = [action.name for action in game.actions]
     repeated = sorted({name for name in names if names.count(name) > 1})
-    _expect(not repeated, f"action names are not unique: {repeated}")
-    _expect(all(action.name and action.kind for action in game.actions), "an action has no name or no kind")
+    expect(not repeated, f"action names are not unique: {repeated}")
+    expect(all(action.name and action.kind for action in game.actions), "an action has no name or no kind")
 
 
 def _check_step(state: State) -> None:
     game, words = state.game, state.records["legal"]
-    _expect(0 <= state.player < game.num_players, f"seat {state.player} is to decide, but does not exist")
+    expect(0 <= state.player < game.num_players, f"seat {state.player} is to decide, but does not exist")
     legal = state.legal_actions()
-    _expect(state.is_over or legal, "the mask is empty before the end")
-    _expect(
+    expect(state.is_over or legal, "the mask is empty before the end")
+    expect(
         np.bitwise_count(words.view(np.uint64)).sum() == len(legal), "an action beyond the last is allowed"
     )
     for seat in range(game.num_players):
@@ -53,15 +45,15 @@ def _check_step(state: State) -> None:
             fields = game.split_observation(observation).items()
             outside = [name for name, part in fields if not np.all(np.abs(part) <= 1)]
             raise ConformanceError(f"the observation is out of bounds, [-1, 1], in {outside}")
-        _expect(observation.any(), "the observation is all zeros")
+        expect(observation.any(), "the observation is all zeros")
 
 
 def _check_end(state: State) -> None:
     game, returns = state.game, state.returns
     is_fair = abs(returns[0]) == 1 if game.num_players == 1 else abs(returns.sum()) < 1e-9
-    _expect(is_fair, f"the returns {returns} do not name a winner")
+    expect(is_fair, f"the returns {returns} do not name a winner")
     lowest = game.spec.lowest_score(game.config)
-    _expect(
+    expect(
         np.all(state.scores - game.head_start >= lowest - 1e-6), f"a score is below lowest_score, {lowest}"
     )
 
@@ -85,7 +77,7 @@ def _check_copies(state: State, dice: random.Random) -> None:
             is_same = is_same and np.array_equal(copy.observe(), original.observe())
             if steps == 0 or is_last:
                 is_same = is_same and copy.to_dict() == original.to_dict()
-            _expect(is_same, f"a round trip through {name} does not continue identically")
+            expect(is_same, f"a round trip through {name} does not continue identically")
         if is_last:
             return
         action = dice.choice(original.legal_actions())
@@ -119,11 +111,11 @@ def _check_secrets(state: State, seat: int, dice: random.Random) -> bool:
     worlds = [state.resample(seat, seed) for seed in seeds]
     truth, other = _shown(state, seat), _shown(worlds[0], seat)
     for part in truth:
-        _expect(truth[part] == other[part], f"a leak: seat {seat}'s {part} changes with what it cannot know")
-    _expect(worlds[0].is_over or worlds[0].legal_actions(), "a resampled state has no legal action")
+        expect(truth[part] == other[part], f"a leak: seat {seat}'s {part} changes with what it cannot know")
+    expect(worlds[0].is_over or worlds[0].legal_actions(), "a resampled state has no legal action")
     _rebuilt(worlds[0])
     again = worlds[0].resample(seat, seeds[1])
-    _expect(
+    expect(
         again.records.tobytes() == worlds[1].records.tobytes(), "a leak: a resample depends on hidden things"
     )
     first, second = (world.to_dict() | {"streams": None} for world in worlds)
@@ -137,7 +129,7 @@ def _check_agents(state: State, agents: Sequence[Agent], dice: random.Random) ->
         for world in (state, state.resample(state.player, seed)):
             getattr(agent, "reset", lambda *_: None)(state.game, state.player, seed)
             choices.append(state.check_action(agent.act(world)))
-        _expect(choices[0] == choices[1], f"a leak: {type(agent).__name__} chooses by what it cannot know")
+        expect(choices[0] == choices[1], f"a leak: {type(agent).__name__} chooses by what it cannot know")
 
 
 def _check_picture(state: State) -> None:
@@ -149,7 +141,7 @@ def _check_picture(state: State) -> None:
     if state.game.spec.draw_svg:
         marked = {int(word) for words in re.findall(r'data-actions="([^"]*)"', svg) for word in words.split()}
         odd = [state.game.action_name(action) for action in sorted(marked ^ set(state.legal_actions()))]
-        _expect(not odd, f"the picture's data-actions and the legal actions differ in {odd[:5]}")
+        expect(not odd, f"the picture's data-actions and the legal actions differ in {odd[:5]}")
 
 
 @contextlib.contextmanager
@@ -163,14 +155,14 @@ def _located(game: Game, deal: int, step: int) -> Iterator[None]:
 def _play(game: Game, seed: int, dice: random.Random) -> list[State]:
     """Every state of one random game."""
     states = [game.new_state(seed)]
-    _expect(states[0].to_dict() == game.new_state(seed).to_dict(), "one seed deals two different games")
+    expect(states[0].to_dict() == game.new_state(seed).to_dict(), "one seed deals two different games")
     while True:
         with _located(game, seed, len(states) - 1):
             _check_step(states[-1])
             if states[-1].is_over:
                 _check_end(states[-1])
                 return states
-            _expect(len(states) <= game.longest_game, f"no end is reached in {game.longest_game} steps")
+            expect(len(states) <= game.longest_game, f"no end is reached in {game.longest_game} steps")
         states.append(states[-1].copy())
         states[-1].apply(dice.choice(states[-1].legal_actions()))
 
@@ -215,4 +207,4 @@ def check_game(
                     hides |= state.to_dict(seat) | {"streams": None} != state.to_dict() | {"streams": None}
                 if not state.is_over:
                     _check_agents(state, players, dice)
-    _expect(varied or not hides, f"{game.name}: resamples do not vary, although the game hides something")
+    expect(varied or not hides, f"{game.name}: resamples do not vary, although the game hides something")
