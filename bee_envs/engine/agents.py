@@ -1,20 +1,24 @@
 """The `Agent` protocol, and how an agent is found from its name.
 
-greedy                    an entry point in the group `bee_envs.agents`
-mcts:simulations=400      the same, with settings
-runs/queenz               a training run's folder
-my_agent.py:MyAgent       a class in a file, built with no arguments
+greedy                        an entry point in the group `bee_envs.agents`
+runs/queenz                   a training run's folder
+my_agent.py:MyAgent           a class in a file
+
+Settings may follow any of these, as in `mcts:simulations=400,beam=8` or `net.py:Net:path=weights.pt`.
 """
 
 import hashlib
 import importlib.util
 import inspect
 import os
+import re
 import sys
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib.metadata import entry_points
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -27,6 +31,14 @@ from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import read_json
 
 RUN_FILE = "run.json"
+#: The setting that names a file or a folder, so that its value is text even if it looks like a number.
+PATH_SETTING = "path"
+
+_FILE_AND_CLASS = re.compile(r"(.+?\.py):([^:]*)(?::(.*))?", re.DOTALL)
+#: One setting. Its value is quoted, or else runs to the next `,KEY=`, so a path may hold a comma.
+_SETTING = re.compile(
+    r"""([^\s,=]++)\s*+=\s*+("[^"]*"|'[^']*'|.*?)(?:[\s,]*+$|\s*+,[\s,]*+(?=[\w-]++\s*+=))""", re.DOTALL
+)
 
 
 @runtime_checkable
@@ -45,31 +57,116 @@ AgentLike = str | os.PathLike[str] | Agent
 
 
 def available_agents() -> list[str]:
+    """The names of the installed agents, plug-ins included."""
     return sorted({entry.name for entry in entry_points(group="bee_envs.agents")})
 
 
-def _build(name: str, settings: dict[str, Any], seed: int) -> Agent:
-    entry = next(iter(entry_points(group="bee_envs.agents", name=name)), None)
-    if entry is None:
-        raise unknown("agent", name, [*available_agents(), "a training run's folder", "FILE.py:CLASS"])
-    factory = entry.load()
-    parameters = inspect.signature(factory).parameters
-    valid = [parameter for parameter in parameters if parameter != "seed"]
-    for key in settings.keys() - parameters.keys():
-        raise unknown(f"setting of {name}:", key, valid)
-    return factory(**({"seed": seed} if "seed" in parameters else {}) | settings)
+@dataclass(frozen=True)
+class AgentName:
+    """An agent's name, taken apart by `parse_agent`."""
+
+    kind: Literal["installed", "run", "file"]
+    #: The entry point's name in lower case, the run's folder, or the Python file.
+    target: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    #: The class in the Python file.
+    class_name: str = ""
+
+    def build(self, seed: int) -> Agent:
+        """A new agent. A class in a file gets its settings and no seed."""
+        if self.kind == "file":
+            return _from_file(self.target, self.class_name, self.settings)
+        if self.kind == "run":
+            return _from_run(Path(self.target).expanduser(), self.settings, seed)
+        return _from_entry_point(self.target, self.settings, seed)
 
 
-def _parse_settings(name: str, text: str) -> dict[str, Any]:
+def _read_setting(key: str, text: str) -> Any:
+    value = parse_value(text)
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "\"'"
+    if is_quoted and value == text:  # TOML refuses the backslashes of a Windows path
+        return text[1:-1]
+    is_path = key.lower() == PATH_SETTING or ("," in text and os.path.exists(text))
+    return text if is_path and not is_quoted else value
+
+
+def _parse_settings(name: str, text: str, fold: Callable[[str], str] = str.lower) -> dict[str, Any]:
     settings = {}
-    for item in filter(str.strip, text.split(",")):
-        key, equals, value = item.partition("=")
-        require(equals, f"write an agent's settings as {name}:KEY=VALUE,KEY=VALUE, not {brief(item)}")
-        settings[key.strip().lower()] = parse_value(value.strip())
+    rest = text.lstrip(", \t")
+    while rest:
+        found = _SETTING.match(rest)
+        if not found:
+            raise BadInputError(f"write an agent's settings as {name}:KEY=VALUE,KEY=VALUE, not {brief(rest)}")
+        settings[fold(found[1])] = _read_setting(found[1], found[2])
+        rest = rest[found.end() :]
     return settings
 
 
-def _load_class(file: str, name: str) -> Callable[[], Any]:
+def _warn_of_a_run_called(name: str) -> None:
+    if os.path.isfile(os.path.join(name, RUN_FILE)):
+        warnings.warn(
+            f"{name} means the installed agent, not the training run in the folder of that name. "
+            f"To play the run, write ./{name}",
+            stacklevel=1,
+        )
+
+
+def _find_run(text: str) -> AgentName | None:
+    """The longest start of `text` that is a folder. Both a path and its settings may hold colons."""
+    ends = [len(text), *(place for place in reversed(range(1, len(text))) if text[place] == ":")]
+    for end in ends:
+        folder = text[:end]
+        is_drive = os.path.splitdrive(text)[0] == f"{folder}:"
+        if not is_drive and os.path.isdir(os.path.expanduser(folder)):
+            return AgentName("run", folder, _parse_settings(folder, text[end + 1 :]))
+    return None
+
+
+def parse_agent(name: str | os.PathLike[str]) -> AgentName:
+    """What an agent's name stands for. Nothing is imported or built.
+
+    Args:
+        name: `AGENT`, `FOLDER` or `FILE.py:CLASS`, with `:KEY=VALUE,KEY=VALUE` after it if it has settings.
+            An installed agent comes before a folder of the same name, unless `name` is a `Path`.
+
+    Raises:
+        BadInputError: if there is no such agent, or the settings are not written like that.
+    """
+    text = os.fspath(name).strip()
+    first, _, settings = text.partition(":")
+    if isinstance(name, str) and first.lower() in available_agents():
+        parsed = AgentName("installed", first.lower(), _parse_settings(first, settings))
+        if PATH_SETTING not in parsed.settings:
+            _warn_of_a_run_called(first)
+        return parsed
+    if found := _FILE_AND_CLASS.fullmatch(text):
+        file, class_name, settings = found.groups("")
+        require("=" not in class_name, f"name the class as well: {file}:MyAgent:{class_name}")
+        require(os.path.isfile(os.path.expanduser(file)), f"there is no agent file {file}")
+        return AgentName("file", file, _parse_settings(f"{file}:{class_name}", settings, str), class_name)
+    if run := _find_run(text):
+        return run
+    require(not text.endswith(".py"), f"name the class as well: {text}:MyAgent")
+    raise _unknown_agent(text if os.sep in first else first)
+
+
+def _unknown_agent(name: str) -> BadInputError:
+    return unknown("agent", name, [*available_agents(), "a training run's folder", "FILE.py:CLASS"])
+
+
+def _from_entry_point(name: str, settings: Mapping[str, Any], seed: int) -> Agent:
+    entry = next(iter(entry_points(group="bee_envs.agents", name=name)), None)
+    if entry is None:
+        raise _unknown_agent(name)
+    factory = entry.load()
+    parameters = inspect.signature(factory).parameters
+    if strays := [key for key in settings if key not in parameters]:
+        raise unknown(f"setting of {name}:", strays[0], [key for key in parameters if key != "seed"])
+    seeding = {"seed": seed} if "seed" in parameters else {}
+    return factory(**{**seeding, **settings})
+
+
+def _load_class(file: str, name: str) -> Callable[..., Any]:
     path = Path(file).expanduser().resolve()
     require(path.is_file(), f"there is no agent file {file}")
     identity = hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]
@@ -93,43 +190,40 @@ def _load_class(file: str, name: str) -> Callable[[], Any]:
     return found[name]
 
 
-def _from_file(file: str, name: str) -> Agent:
+def _from_file(file: str, name: str, settings: Mapping[str, Any]) -> Agent:
     factory = _load_class(file, name)
     try:
-        agent = factory()
+        agent = factory(**settings)
     except Exception as error:
         raise BadInputError(f"{file}:{name} failed to start: {type(error).__name__}: {error}") from error
     require(isinstance(agent, Agent), f"{file}:{name} has no method act(state)")
     return agent
 
 
-def _from_run(folder: Path, settings: dict[str, Any], seed: int) -> Agent:
+def _from_run(folder: Path, settings: Mapping[str, Any], seed: int) -> Agent:
     require((folder / RUN_FILE).is_file(), f"{folder} is not a training run: it has no {RUN_FILE}")
     run = read_json(folder / RUN_FILE)
     require(
         isinstance(run, dict) and isinstance(run.get("agent"), str), f"{folder / RUN_FILE} names no agent"
     )
-    return _build(run["agent"], {"path": folder} | settings, seed)
+    return _from_entry_point(run["agent"], {PATH_SETTING: folder, **settings}, seed)
 
 
 def make_agent(agent: AgentLike, seed: int | None = None) -> Agent:
-    """The agent that a name describes. An object that already is an agent is returned as it is."""
+    """The agent that a name describes. An object that already is an agent is returned as it is.
+
+    Args:
+        agent: a name such as `greedy`, `mcts:simulations=400`, `runs/queenz` or `net.py:Net:path=x.pt`.
+        seed: makes an installed agent's or a run's choices repeat. None draws a fresh seed.
+
+    Raises:
+        BadInputError: if there is no such agent, or it refuses its settings.
+    """
     if not isinstance(agent, str | os.PathLike):
         is_agent = isinstance(agent, Agent) and not isinstance(agent, type)
         require(is_agent, f"an agent is a name, or an object with a method act(state), not {brief(agent)}")
         return agent
-    text, seed = os.fspath(agent).strip(), check_seed(seed)
-    head, _, tail = text.rpartition(":")
-    if head.endswith(".py"):
-        return _from_file(head, tail)
-    require(not text.endswith(".py"), f"name the class as well: {text}:MyAgent")
-    name, _, settings = text.partition(":")
-    if isinstance(agent, str) and name.lower() in available_agents():
-        return _build(name.lower(), _parse_settings(name, settings), seed)
-    for folder, settings in ((text, ""), (head, tail)):
-        if folder and os.path.isdir(os.path.expanduser(folder)):
-            return _from_run(Path(folder).expanduser(), _parse_settings(folder, settings), seed)
-    return _build(text if os.sep in text else name, {}, seed)
+    return parse_agent(agent).build(check_seed(seed))
 
 
 def fair_view(state: State, seed: int) -> State:

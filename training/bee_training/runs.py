@@ -14,7 +14,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import filelock
 from pydantic import Field
 
 from bee_agents.networks.weights import (
@@ -31,12 +30,12 @@ from bee_envs.engine.agents import RUN_FILE
 from bee_envs.support.checks import validate
 from bee_envs.support.errors import brief
 from bee_envs.support.files import write_json
+from bee_envs.support.folders import LOCK_FILE, locked_folder
 from bee_training.curve import CURVE_FILE, Point
 from bee_training.learner import Learner
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 LOGS = "tensorboard"
-_LOCK_FILE = ".lock"
 
 
 class Progress(Schema):
@@ -91,7 +90,7 @@ def check_unused(folder: Path) -> None:
     require(not taken, f"{folder} already holds a run: carry it on with --resume, or choose another folder")
     if os.path.lexists(folder):
         require(folder.is_dir(), f"{folder} is not a folder")
-        others = set(folder.iterdir()) - {folder / _LOCK_FILE, *_leftovers(folder)}
+        others = set(folder.iterdir()) - {folder / LOCK_FILE, *_leftovers(folder)}
         require(not others, f"{folder} holds other files: choose a new or an empty folder")
 
 
@@ -111,13 +110,8 @@ def check_same(folder: Path, stored: Any, given: Any, name: str = "") -> None:
 
 @contextlib.contextmanager
 def holding(folder: Path) -> Iterator[None]:
-    """Make the folder if need be, and keep other trainers out of it. The system unlocks it after a kill."""
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = filelock.FileLock(folder / _LOCK_FILE).acquire(blocking=False)
-    except filelock.Timeout:
-        raise BadInputError(f"{folder} is being trained by another process") from None
-    with lock:
+    """Keep other trainers out of the folder, and clear what a killed one left in it."""
+    with locked_folder(folder, f"{folder} is being trained by another process"):
         for path in _leftovers(folder):
             path.unlink()
         yield

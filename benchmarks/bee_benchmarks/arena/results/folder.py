@@ -10,11 +10,10 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from bee_envs.engine import BadInputError, require
+from bee_envs.engine import require
 from bee_envs.support.errors import brief
 from bee_envs.support.files import read_json, write_json
+from bee_envs.support.folders import locked_folder
 
 MANIFEST = "manifest.json"
 FORMAT = 1
@@ -57,14 +56,9 @@ def claim_folder(name: FolderName, kind: str, command: Mapping[str, Any]) -> Ite
     """Hold the folder of a `command`: JSON-ready data with all that decides the results, and nothing else."""
     folder = Path(name).expanduser()
     wanted = json.loads(json.dumps({"kind": kind, "format": FORMAT, **command}))
-    require(folder.is_dir() or not folder.exists(), f"{folder} is a file, not a folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    _check_manifest(folder, wanted)  # before the lock, so that a refusal leaves no file behind
-    try:
-        lock = filelock.FileLock(folder / ".lock").acquire(timeout=0)
-    except filelock.Timeout:
-        raise BadInputError(f"another run is writing to {folder}") from None
-    with lock:
+    if folder.is_dir():
+        _check_manifest(folder, wanted)  # before the lock, so that a refusal leaves no file behind
+    with locked_folder(folder, f"another run is writing to {folder}"):
         _check_manifest(folder, wanted)
         if (folder / MANIFEST).exists():
             _warn_of_another_release(folder)
