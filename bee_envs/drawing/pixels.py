@@ -10,7 +10,8 @@ from bee_envs.engine import Array
 from bee_envs.support.errors import import_extra
 from bee_envs.support.files import replacing
 
-FRAME_MS, LAST_FRAME_MS = 700, 4000
+FRAME_MS = 700
+LAST_FRAME_MS = 4000
 
 
 def to_png(svg: str, zoom: float = 1) -> bytes:
@@ -32,7 +33,8 @@ def write_gif(
     """SVG pictures as the frames of a looping GIF, which has the first one's size and rests on the last."""
     images = import_extra("PIL.Image", "render")
     height, width, _ = to_rgb(pictures[0]).shape
-    times, frames = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS], []
+    times = [FRAME_MS] * (len(pictures) - 1) + [LAST_FRAME_MS]
+    frames = []
     with replacing(path) as temporary, temporary.open("wb") as file:
         for picture in pictures:
             frame = images.fromarray(to_rgb(picture, (width, height)))

@@ -3,7 +3,10 @@
 - `shapes`: lattices, orientations and coordinates, in plain Python.
 - `rows`: the jitted search on a table without edges; `groups`: connected pieces there.
 - `hexboard`: the jitted search and connected groups on a hex board of up to 91 cells.
-- `wide`: the 128-bit and SIMD values that those stand on.
+- `stacking`, `packing` and `patterns`: tiles in layers, several tiles at once, and runs and chains there.
+- `search`: `find_placements`, which runs the jitted search from Python on any region.
+
+A game's jitted rules call these functions directly, except those that say that they are plain Python only.
 """
 
 from bee_envs.engine.compiler.wide import (

@@ -28,26 +28,42 @@ from bee_envs.engine.compiler.wide import (
 )
 from bee_envs.placement.shapes import HEX, Cell, hexagon
 
+#: The outermost ring of the largest hex board. A smaller board is a subset of its cells.
 RADIUS = 5
+#: How many bits apart two rows of the hex board are.
 STRIDE = 12
+#: The cell of the hex (0, 0).
 CENTRE = 60
+#: The most hexes that a shape on the hex board may have.
 MAX_TILE = 4
 
-#: The coordinates of each index.
+#: The axial coordinates (q, r) of each index of the hex board, in reading order.
 COORDINATES = hexagon(RADIUS)
+#: The number of hexes on the largest board, which is 91.
 CELL_COUNT = len(COORDINATES)
 
 
 def cell_at(coordinates: Sequence[int]) -> int:
-    """The bit of the hex (q, r), which must lie within ring 5."""
+    """The cell of the hex (q, r), which is its bit in `Cells`. It must lie within ring 5. Plain Python only.
+
+    Example:
+        >>> cell_at((0, 0)), cell_at((1, 0)), cell_at((0, 1))
+        (60, 61, 72)
+    """
     return CENTRE + coordinates[0] + STRIDE * coordinates[1]
 
 
 def cells_at(coordinates: Iterable[Sequence[int]]) -> Cells:
+    """The set of the hexes (q, r) in `coordinates`, which must lie within ring 5. Plain Python only.
+
+    To hand the set to jitted code, put it into a record's field with `store_cells`.
+    """
     return sum({1 << cell_at(pair) for pair in coordinates})
 
 
+#: The cell (a bit of `Cells`) of each index (0 to 90, as actions and observations count the hexes).
 CELL_OF_INDEX = np.array([cell_at(pair) for pair in COORDINATES])
+#: The index of each cell, or -1 for a bit that is no hex of the board.
 INDEX_OF_CELL = np.full(128, -1)
 INDEX_OF_CELL[CELL_OF_INDEX] = range(CELL_COUNT)
 #: What to add to a cell to step in each direction of `HEX`.
@@ -60,18 +76,33 @@ _ROW_MASKS = 2**_ROW_LENGTHS - 1
 
 
 def coordinates_of(cell: int) -> Cell:
+    """The hex (q, r) of a cell on the board, which undoes `cell_at`. Plain Python only."""
     return COORDINATES[INDEX_OF_CELL[cell]]
 
 
 class Footprint(Record):
-    """A connected shape of up to four hexes in one rotation. Its anchor is its first listed hex."""
+    """A record for a connected shape of up to four hexes in one rotation. `fill_footprint` fills it.
 
-    outline: Int64  # its bits, with the lowest at 0
-    offsets: Annotated[Int8s, MAX_TILE]  # the bit of each hex, in the listed order; the last fills the rest
+    A placement is given by its *anchor*: the cell on which the shape's first listed hex lies.
+
+    Attributes:
+        outline: The shape's bits, with the lowest at 0.
+        offsets: The bit of each hex within `outline`, in the listed order. The last one fills the rest.
+        hexes: The number of hexes.
+    """
+
+    outline: Int64
+    offsets: Annotated[Int8s, MAX_TILE]
     hexes: Int8
 
 
 def fill_footprint(footprint: Footprint, shape: Sequence[Cell]) -> None:
+    """Write a shape into a `Footprint`. Plain Python only, as in a game's `fill_rules`.
+
+    Args:
+        footprint: The record to fill.
+        shape: One to four connected hexes (q, r), which is not checked. The first is the anchor.
+    """
     cells = [cell_at(pair) for pair in shape]
     offsets = [cell - min(cells) for cell in cells]
     footprint.outline = sum(1 << offset for offset in offsets)
@@ -81,7 +112,16 @@ def fill_footprint(footprint: Footprint, shape: Sequence[Cell]) -> None:
 
 @inline
 def fits(footprint: Footprint, free: Cells) -> Cells:
-    """The anchors at which every hex of the shape lies on `free`."""
+    """Find every anchor at which all hexes of the shape lie on `free` cells.
+
+    Example:
+        >>> from bee_envs.engine import blank
+        >>> domino = blank(Footprint)
+        >>> fill_footprint(domino, [(0, 0), (1, 0)])
+        >>> row = cells_at([(0, 0), (1, 0), (2, 0)])
+        >>> fits(domino, row) == cells_at([(0, 0), (1, 0)])
+        True
+    """
     offsets = footprint.offsets
     corners = backward(free, offsets[0]) & backward(free, offsets[1])
     return forward(corners & backward(free, offsets[2]) & backward(free, offsets[3]), offsets[0])
@@ -89,7 +129,10 @@ def fits(footprint: Footprint, free: Cells) -> Cells:
 
 @inline
 def overlaps(footprint: Footprint, cells: Cells) -> Cells:
-    """The anchors at which some hex of the shape lies on `cells`. AND the result with `fits`."""
+    """Find the anchors at which at least one hex of the shape lies on `cells`.
+
+    The result may hold anchors that are off the board, so combine it with that of `fits`, using `&`.
+    """
     offsets = footprint.offsets
     corners = backward(cells, offsets[0]) | backward(cells, offsets[1])
     return forward(corners | backward(cells, offsets[2]) | backward(cells, offsets[3]), offsets[0])
@@ -97,26 +140,35 @@ def overlaps(footprint: Footprint, cells: Cells) -> Cells:
 
 @inline
 def covered(footprint: Footprint, anchor: int) -> Cells:
-    """The cells under the shape, at an anchor where it fits."""
+    """The set of the cells under the shape, when it lies at an `anchor` where it fits."""
     return word_at(footprint.outline, anchor - footprint.offsets[0])
 
 
 @inline
 def cell_under(footprint: Footprint, anchor: int, part: int) -> int:
-    """Where the shape's hex number `part` lies."""
+    """The cell under one hex of the shape when it lies at `anchor`. `part` counts the listed hexes from 0."""
     return anchor - footprint.offsets[0] + footprint.offsets[part]
 
 
 @inline
 def neighbours(cells: Cells) -> Cells:
-    """The cells that share an edge with one of `cells`. AND the result with a set on the board."""
+    """Find the cells that share an edge with any of `cells`.
+
+    The result may hold bits that are off the board, so combine it with a set on the board, using `&`.
+    """
     later = forward(cells, 1) | forward(cells, STRIDE - 1) | forward(cells, STRIDE)
     return later | backward(cells, 1) | backward(cells, STRIDE - 1) | backward(cells, STRIDE)
 
 
 @jit
 def connected_group(among: Cells, start: Cells) -> Cells:
-    """The cells of `start`, and all of `among` that connect to them through `among`."""
+    """Find the cells of `start`, and all cells of `among` that connect to them through `among`.
+
+    Example:
+        >>> trees = cells_at([(0, 0), (1, 0), (3, 0)])
+        >>> connected_group(trees, one_cell(CENTRE)) == cells_at([(0, 0), (1, 0)])
+        True
+    """
     group = start
     while True:
         grown = group | (neighbours(group) & among)
@@ -127,12 +179,16 @@ def connected_group(among: Cells, start: Cells) -> Cells:
 
 @inline
 def first_group(cells: Cells) -> Cells:
-    """The connected group that holds the lowest of `cells`, which may not be empty."""
+    """The connected group of `cells` that holds the lowest of them. `cells` may not be empty.
+
+    To go through all the groups, take this one away from `cells` and ask again.
+    """
     return connected_group(cells, one_cell(first_cell(cells)))
 
 
 @jit
 def count_groups(cells: Cells) -> int:
+    """The number of connected groups in `cells`. A lone cell is a group."""
     groups = 0
     while cells:
         cells &= ~first_group(cells)
@@ -142,7 +198,7 @@ def count_groups(cells: Cells) -> int:
 
 @jit
 def largest_group(cells: Cells) -> int:
-    """The size of the largest connected group."""
+    """The number of cells in the largest connected group of `cells`, or 0 if there are none."""
     largest = 0
     while cells:
         group = first_group(cells)
@@ -162,6 +218,13 @@ def _pack_rows(cells: Cells, first: int, last: int) -> int:
 
 @inline
 def allow_cells(state: GameState, first: int, cells: Cells) -> None:
-    """Allow the action `first + index` for each of `cells`."""
+    """Make one action legal for each of `cells`. A game calls this from `list_actions`.
+
+    Args:
+        state: The state whose legal actions are being listed.
+        first: The id of the first of `CELL_COUNT` actions, which follow the order of `COORDINATES`. So the
+            cell of a chosen action is `CELL_OF_INDEX[action - first]`.
+        cells: The cells to allow, such as the anchors from `fits`.
+    """
     allow_each(state, first, _pack_rows(cells, 0, RADIUS + 1))
     allow_each(state, first + _ROW_INDICES[RADIUS + 1], _pack_rows(cells, RADIUS + 1, 2 * RADIUS + 1))

@@ -1,4 +1,4 @@
-"""The exact look-ahead on a hex board: can up to three shapes all be laid, and where may the next one go?
+"""Packing on a hex board: whether up to three shapes can all be laid, and where the next one may go.
 
 A shape must lie on `free` cells and cover a `contact` cell, and its neighbours then become contact cells too.
 So the order matters: one shape may be the bridge to the only room for another. Every free cell must be joined
@@ -20,24 +20,53 @@ from bee_envs.engine.toolkit.piles import as_bits
 from bee_envs.placement.hexboard import Footprint, covered, fill_footprint, fits, neighbours, overlaps
 from bee_envs.placement.shapes import HEX, Cell
 
+#: The number of ways to turn a shape on the hex board, which is 6.
 ROTATIONS = len(HEX.directions)
 
 
 class Polyhex(Record):
-    """A connected shape of up to four hexes in every rotation. A zeroed one stands for no shape."""
+    """A record for a connected shape of up to four hexes in every rotation. `fill_polyhex` fills it.
+
+    A zeroed one stands for no shape, which is how to ask about fewer than three.
+
+    Attributes:
+        footprints: The shape in each of the six rotations.
+        rotations: One bit for each rotation that gives a new outline.
+        repeats: One bit for each rotation that gives the first outline.
+        hexes: The number of hexes.
+    """
 
     footprints: Annotated[list[Footprint], ROTATIONS]
-    rotations: Int8  # a bit for each one that gives a new outline
-    repeats: Int8  # a bit for each one that gives the first outline
+    rotations: Int8
+    repeats: Int8
     hexes: Int8
 
 
 def distinct_rotations(shape: Sequence[Cell], contents: Sequence[object] | None = None) -> int:
-    """A bit for each rotation that looks like no lower one, with `contents` (one a cell) on the shape."""
+    """Find the rotations of a shape that look like no earlier one. Plain Python only.
+
+    Args:
+        shape: Its hexes (q, r).
+        contents: What is printed on each hex, if that tells rotations apart.
+
+    Returns:
+        One bit for each such rotation.
+
+    Example:
+        >>> domino = [(0, 0), (1, 0)]
+        >>> bin(distinct_rotations(domino)), bin(distinct_rotations(domino, ["tree", "log"]))
+        ('0b111', '0b111111')
+    """
     return as_bits(HEX.orientations(shape, False, contents))
 
 
 def fill_polyhex(polyhex: Polyhex, shape: Sequence[Cell]) -> None:
+    """Write a shape into a `Polyhex`. Plain Python only, as in a game's `fill_rules`.
+
+    Args:
+        polyhex: The record to fill.
+        shape: One to four connected hexes (q, r), which is not checked. The first is the anchor.
+    """
     for rotation in range(ROTATIONS):
         fill_footprint(polyhex.footprints[rotation], HEX.transform(shape, rotation))
     polyhex.rotations = distinct_rotations(shape)
@@ -47,13 +76,21 @@ def fill_polyhex(polyhex: Polyhex, shape: Sequence[Cell]) -> None:
 
 @inline
 def anchors_of(footprint: Footprint, free: Cells, contact: Cells) -> Cells:
-    """Where the shape can be laid now, whatever becomes of the others."""
+    """Find every anchor at which the shape lies on `free` cells and covers at least one `contact` cell.
+
+    Where a tile must touch earlier ones, `contact` is their `neighbours`. `safe_anchors` also leaves room
+    for the tiles that are still to come.
+    """
     return fits(footprint, free) & overlaps(footprint, contact)
 
 
 @jit
 def first_fit(shape: Polyhex, free: Cells, contact: Cells) -> Cells:
-    """The cells under one placement of the shape, in any rotation; none if it has no placement."""
+    """Find one placement, in any rotation, that lies on `free` cells and covers a `contact` cell.
+
+    Returns:
+        The cells under the shape there. The set is empty if there is no such placement.
+    """
     for rotation in each_bit(shape.rotations):
         footprint = shape.footprints[rotation]
         anchors = anchors_of(footprint, free, contact)
@@ -98,7 +135,8 @@ def _can_lay_in_order(first: Polyhex, second: Polyhex, free: Cells, contact: Cel
 @jit
 def _leaves_room(cells: Cells, one: Polyhex, other: Polyhex, free: Cells, contact: Cells) -> bool:
     """Whether two shapes, not both single, can be laid in some order once `cells` are covered."""
-    free, contact = free & ~cells, contact | neighbours(cells)
+    free = free & ~cells
+    contact = contact | neighbours(cells)
     if one.hexes < other.hexes:
         one, other = other, one
     if other.hexes <= 1:
@@ -120,7 +158,16 @@ def _has_safe_anchor(footprint: Footprint, one: Polyhex, other: Polyhex, free: C
 
 @jit
 def can_go_first(shape: Polyhex, one: Polyhex, other: Polyhex, free: Cells, contact: Cells) -> bool:
-    """Whether `shape` can be laid so that the other two still can. There must be enough free cells."""
+    """Whether `shape` can be laid now so that two other shapes can still be laid afterwards, in some order.
+
+    Args:
+        shape: The shape to lay first.
+        one: Another shape, or a zeroed `Polyhex` for none.
+        other: The same.
+        free: The empty cells. There must be at least as many as the three shapes have hexes, and each must
+            be joined to a `contact` cell through free cells.
+        contact: A shape must cover one of these. The neighbours of each shape that is laid are added.
+    """
     for rotation in each_bit(shape.rotations):
         if _has_safe_anchor(shape.footprints[rotation], one, other, free, contact):
             return True
@@ -129,7 +176,10 @@ def can_go_first(shape: Polyhex, one: Polyhex, other: Polyhex, free: Cells, cont
 
 @jit
 def can_lay_all(first: Polyhex, second: Polyhex, third: Polyhex, free: Cells, contact: Cells) -> bool:
-    """Whether all three can be laid, in some order."""
+    """Whether three shapes can all be laid, in some order. The answer is exact.
+
+    The arguments are those of `can_go_first`, except that there may be too few `free` cells.
+    """
     if first.hexes + second.hexes + third.hexes > count_cells(free):
         return False
     if second.hexes < third.hexes:
@@ -149,7 +199,13 @@ def can_lay_all(first: Polyhex, second: Polyhex, third: Polyhex, free: Cells, co
 
 @jit
 def safe_rotations(shape: Polyhex, one: Polyhex, other: Polyhex, free: Cells, contact: Cells) -> int:
-    """A bit for each of the six rotations in which `shape` can go first. See `can_go_first`."""
+    """Find the rotations in which `shape` can be laid so that `one` and `other` still can.
+
+    The arguments are those of `can_go_first`.
+
+    Returns:
+        One bit for each of the six rotations that is safe, including those that repeat an outline.
+    """
     witness = no_cells() if _are_singles(one, other) else _witness(one, other, free, contact)
     is_proof = bool(witness) or _are_singles(one, other)
     safe = 0
@@ -163,7 +219,10 @@ def safe_rotations(shape: Polyhex, one: Polyhex, other: Polyhex, free: Cells, co
 
 @jit
 def safe_anchors(footprint: Footprint, one: Polyhex, other: Polyhex, free: Cells, contact: Cells) -> Cells:
-    """Every anchor at which the shape leaves room for the other two. See `can_go_first`."""
+    """Find every anchor at which the shape can be laid so that `one` and `other` still can.
+
+    The arguments are those of `can_go_first`, except that `footprint` is the shape in one rotation.
+    """
     safe = anchors_of(footprint, free, contact)
     in_doubt = no_cells() if _are_singles(one, other) else safe
     while in_doubt:

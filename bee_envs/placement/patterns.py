@@ -15,7 +15,8 @@ from bee_envs.engine.compiler.wide import (
 from bee_envs.placement.hexboard import STEPS, Footprint, first_group, neighbours
 from bee_envs.placement.packing import Polyhex, first_fit
 
-#: The first three directions of `HEX`; the others are their opposites.
+#: The number of axes of the hex board. They are the first three directions of `HEX`; the other three are
+#: their opposites.
 AXES = 3
 MAX_CHAIN = 15
 _STACK_WORDS = 4 * (MAX_CHAIN + 1)
@@ -23,16 +24,17 @@ _STACK_WORDS = 4 * (MAX_CHAIN + 1)
 
 @inline
 def continued(cells: Cells, axis: int) -> Cells:
-    """Those of `cells` whose next cell along `axis` is one of them too."""
+    """Those of `cells` whose next cell along `axis` (0 to 2, a direction of `HEX`) is one of them too."""
     return cells & backward(cells, STEPS[axis])
 
 
 @jit
 def longest_run(cells: Cells) -> int:
-    """The length of the longest unbroken straight line."""
+    """The length of the longest unbroken straight line among `cells`, on any axis."""
     longest = 0
     for axis in range(AXES):
-        starts, length = cells, 0
+        starts = cells
+        length = 0
         while starts:
             starts = continued(starts, axis)
             length += 1
@@ -42,7 +44,12 @@ def longest_run(cells: Cells) -> int:
 
 @jit
 def longest_chain(cells: Cells, enough: int) -> int:
-    """The length of the longest path on which only consecutive cells touch, up to `enough` (≤ MAX_CHAIN)."""
+    """The length of the longest path through `cells` on which only consecutive cells touch.
+
+    Args:
+        cells: The cells that the path may use.
+        enough: The search stops at this length, and returns it. It may be at most 15.
+    """
     # For each length so far: the cells still to try next, and those that the chain does not yet touch.
     stack = scratch(_STACK_WORDS)
     store_cells(stack, cells)
@@ -56,7 +63,8 @@ def longest_chain(cells: Cells, enough: int) -> int:
             continue
         end = one_cell(first_cell(untried))
         store_cells(frame, untried & ~end)
-        clear, near = load_cells(frame[2:]) & ~end, neighbours(end)
+        clear = load_cells(frame[2:]) & ~end
+        near = neighbours(end)
         store_cells(frame[4:], clear & near)
         store_cells(frame[6:], clear & ~near)
         length += 1
@@ -66,7 +74,10 @@ def longest_chain(cells: Cells, enough: int) -> int:
 
 @jit
 def count_shaped_groups(cells: Cells, shape: Polyhex) -> int:
-    """How many whole connected groups are exactly `shape`, turned but not mirrored."""
+    """Count the connected groups of `cells` that are exactly `shape`, turned but not mirrored.
+
+    A larger group that contains the shape does not count. `shape` may not be a zeroed record.
+    """
     count = 0
     while count_cells(cells) >= shape.hexes:
         group = first_group(cells)
@@ -78,11 +89,18 @@ def count_shaped_groups(cells: Cells, shape: Polyhex) -> int:
 
 @jit
 def completions(shape: Polyhex, cells: Cells, free: Cells) -> Cells:
-    """The `free` cells that would each make a copy of `shape` with some of `cells`, which are not free."""
+    """Find the `free` cells that would each complete a copy of `shape`, in any rotation.
+
+    Args:
+        shape: The shape to make.
+        cells: The cells that can supply all of its hexes but one. None of them may be free.
+        free: The cells on which the missing hex may lie.
+    """
     found = no_cells()
     for rotation in each_bit(shape.rotations):
         offsets = shape.footprints[rotation].offsets
-        whole, one_short = ~no_cells(), no_cells()
+        whole = ~no_cells()
+        one_short = no_cells()
         for part in range(shape.hexes):
             present = backward(cells, offsets[part])
             one_short = one_short & present | whole & backward(free, offsets[part])
@@ -95,5 +113,8 @@ def completions(shape: Polyhex, cells: Cells, free: Cells) -> Cells:
 
 @inline
 def anchors_over(footprint: Footprint, part: int, cells: Cells) -> Cells:
-    """The anchors at which the shape's hex number `part` lies on `cells`. AND the result with `fits`."""
+    """Find the anchors at which one hex of the shape lies on `cells`. `part` counts the listed hexes from 0.
+
+    The result may hold anchors that are off the board, so combine it with that of `fits`, using `&`.
+    """
     return forward(backward(cells, footprint.offsets[part]), footprint.offsets[0])

@@ -52,10 +52,15 @@ def _in_windows(shape: list[Cell], free: set[Cell], contact: set[Cell]) -> Itera
     for x, y in free:
         for left in range((x - width + 1) // stride * stride, x + 1, stride):
             for top in range((y - height + 1) // WINDOW * WINDOW, y + 1, WINDOW):
-                boards[left, top][: 1 + ((x, y) in contact), y - top] |= np.uint32(1 << x - left)
-    anchors, cells = np.zeros(WINDOW, np.int32), np.array(shape, np.int64)
-    for (left, top), board in boards.items():
-        _LINKER.compile(_search_rows)(~board[0].view(np.int32), board[1].view(np.int32), cells, anchors)
+                free_rows, contact_rows = boards[left, top]
+                cell = np.uint32(1 << x - left)
+                free_rows[y - top] |= cell
+                if (x, y) in contact:
+                    contact_rows[y - top] |= cell
+    anchors = np.zeros(WINDOW, np.int32)
+    cells = np.array(shape, np.int64)
+    for (left, top), (free_rows, contact_rows) in boards.items():
+        _LINKER.compile(_search_rows)(~free_rows.view(np.int32), contact_rows.view(np.int32), cells, anchors)
         for y, row in enumerate(anchors.tolist()):
             if row:
                 yield from ((left + x, top + y) for x in range(stride) if row >> x & 1)
@@ -81,14 +86,31 @@ def find_placements(
     lattice: str = "square",
     flips: bool = True,
 ) -> list[tuple[Cell, ...]]:
-    """Every way to lay `shape` on `free` cells, each once, as sorted tuples of cells, in sorted order.
+    """List every way to lay a shape on a region. This runs the games' jitted search from plain Python.
 
-    Cells are (x, y) on the "square" lattice and axial (q, r) on the "hex" one. The shape may be turned, and
-    with `flips` mirrored. If `touching` is given, a placement must share an edge with one of its cells.
+    Args:
+        shape: Its cells, which are (x, y) on the square lattice and axial (q, r) on the hex one.
+        free: The cells that it may cover.
+        touching: If given, a placement must share an edge with one of these cells.
+        lattice: "square" or "hex".
+        flips: Whether the shape may be mirrored. It may always be turned.
+
+    Returns:
+        Each placement once, as a sorted tuple of the cells that it covers. The list is sorted too.
+
+    Raises:
+        BadInputError: The lattice is unknown, a cell is no pair of integers, or the shape is empty or spans
+            more than 32 cells.
+
+    Example:
+        >>> find_placements([(0, 0), (1, 0)], free=[(0, 0), (1, 0), (1, 1)])
+        [((0, 0), (1, 0)), ((1, 0), (1, 1))]
     """
     if lattice not in LATTICES:
         raise unknown("lattice", lattice, LATTICES)
-    grid, cells, region = LATTICES[lattice], sorted(_read_cells("shape", shape)), _read_cells("free", free)
+    grid = LATTICES[lattice]
+    cells = sorted(_read_cells("shape", shape))
+    region = _read_cells("free", free)
     require(cells, "a shape needs at least one cell")
     contact = region
     if touching is not None:

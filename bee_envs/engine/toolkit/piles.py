@@ -11,31 +11,62 @@ Item = TypeVar("Item", bound=Hashable)
 
 
 def spell_out(kinds: Iterable[Item], counts: Iterable[int]) -> list[Item]:
-    """Each kind, as many times as its count."""
+    """Make a pile that has each of `kinds` as many times as its entry in `counts`. Plain Python only.
+
+    Example:
+        >>> spell_out(["red", "blue"], [2, 1])
+        ['red', 'red', 'blue']
+    """
     return [kind for kind, count in zip(kinds, counts, strict=True) for _ in range(count)]
 
 
 def tally(kinds: Iterable[Item], pile: Sequence[Item]) -> list[int]:
-    """How many of each kind the pile holds."""
+    """Count how many of each of `kinds` the pile holds, which undoes `spell_out`. Plain Python only.
+
+    Example:
+        >>> tally(["red", "blue"], ["red", "blue", "red"])
+        [2, 1]
+    """
     return list(map(pile.count, kinds))
 
 
 def as_bits(indices: Iterable[int]) -> int:
-    """The word with these bits set, which `each_bit` lists again."""
+    """Make the word that has the bits at `indices` set, which `each_bit` lists again. Plain Python only.
+
+    Example:
+        >>> bin(as_bits([0, 3]))
+        '0b1001'
+    """
     return sum({1 << index for index in indices})
 
 
 def shown_if(is_visible: bool, pile: Sequence[Item]) -> Sequence[Item | None]:
-    """The pile as a viewer sees it: one that is hidden gives away only its size."""
+    """The pile as a viewer sees it, for `to_dict`. A hidden pile gives away only its size. Plain Python only.
+
+    Example:
+        >>> shown_if(False, ["ace", "king"])
+        [None, None]
+    """
     return pile if is_visible else [None] * len(pile)
 
 
 def rest_of_box(
     what: str, box: Iterable[Item], seen: Iterable[Item], pile: Sequence[Item] | None
 ) -> list[Item]:
-    """Check that the things `seen` and a hidden `pile` make up the `box`, and return the pile.
+    """Check that a position neither loses nor invents pieces, and return its hidden pile. Plain Python only.
 
-    A pile of None stands for whatever is left, in an arbitrary but fixed order.
+    Args:
+        what: What the pieces are called in an error, such as "cards".
+        box: Every piece of this kind that the game has.
+        seen: The pieces that lie elsewhere in the position.
+        pile: The hidden pile. None stands for whatever is left, in an arbitrary but fixed order.
+
+    Raises:
+        BadInputError: `seen` and `pile` together are not the contents of the `box`.
+
+    Example:
+        >>> rest_of_box("cards", ["ace", "king", "king"], ["king", "ace"], None)
+        ['king']
     """
     left = Counter(box)
     left.subtract([*seen, *(pile or ())])

@@ -19,27 +19,55 @@ from numpy.typing import NDArray
 
 from bee_envs.support.errors import require
 
+#: Any numpy array, for annotating the arguments of jitted functions.
 Array = NDArray[Any]
 
+#: A record's field that holds one truth value.
 Bool = Annotated[bool, np.bool_]
+#: A record's field that holds one integer from -128 to 127.
 Int8 = Annotated[int, np.int8]
+#: A record's field that holds one integer from -32,768 to 32,767.
 Int16 = Annotated[int, np.int16]
+#: A record's field that holds one signed 32-bit integer.
 Int32 = Annotated[int, np.int32]
+#: A record's field that holds one signed 64-bit integer, such as a set of bits.
 Int64 = Annotated[int, np.int64]
+#: A record's field that holds one 32-bit float, as in an observation.
 Float32 = Annotated[float, np.float32]
+#: A record's field that holds one 64-bit float.
 Float64 = Annotated[float, np.float64]
 
+#: An array of `Bool`. As a record's field it needs a shape: `Annotated[Bools, 5, 4]`.
 Bools = Annotated[Array, np.bool_]
+#: An array of `Int8`, with a shape as for `Bools`.
 Int8s = Annotated[Array, np.int8]
+#: An array of `Int16`, with a shape as for `Bools`.
 Int16s = Annotated[Array, np.int16]
+#: An array of `Int32`, with a shape as for `Bools`.
 Int32s = Annotated[Array, np.int32]
+#: An array of `Int64`, with a shape as for `Bools`.
 Int64s = Annotated[Array, np.int64]
+#: An array of `Float32`, with a shape as for `Bools`.
 Float32s = Annotated[Array, np.float32]
+#: An array of `Float64`, with a shape as for `Bools`.
 Float64s = Annotated[Array, np.float64]
 
 
 class Record:
-    """Base of all record declarations. Records are made by `new_records`, never by calling the class."""
+    """The base of a structure of fixed size that jitted code can read and write.
+
+    Declare the fields as annotations. A field is a number such as `Int8`, an array such as
+    `Annotated[Int8s, 5, 4]`, another record, or an array of records such as `Annotated[list[Seat], 4]`. Its
+    name may not be one that `numpy.record` uses, such as `size` or `data`. Make records with `new_records`,
+    never by calling the class.
+
+    Example:
+        >>> class Seat(Record):
+        ...     hives: Int8
+        ...     supply: Annotated[Int8s, 5]
+        >>> new_records(Seat, 4)["supply"].shape
+        (4, 5)
+    """
 
 
 R = TypeVar("R", bound=Record)
@@ -82,22 +110,41 @@ def dtype_of(record: type[Record]) -> np.dtype[Any]:
 
 
 def new_records(record: type[Record], count: int = 1) -> Array:
-    """An array of zeroed records, to pass to a kernel."""
+    """Make an array of `count` zeroed records of the class `record`, to pass to a kernel.
+
+    The kernel indexes the array to get one record. With `NUMBA_DISABLE_JIT=1`, every integer field has 64
+    bits.
+    """
     return np.zeros(count, dtype_of(record))
 
 
 def blank(record: type[R]) -> R:
-    """One zeroed wide record, for Python code to fill."""
+    """Make one zeroed record of the class `record`, for Python code to fill and then to pass to `narrow`.
+
+    The record is *wide*: its integers have 64 bits, so that Python's arithmetic on them does not wrap.
+    """
     return cast(R, np.zeros(1, _dtype(record, True))[0])
 
 
 def widen(record: type[R], records: Array) -> R:
-    """A wide copy of `records[0]`, for Python code to read."""
+    """Copy `records[0]`, of the class `record`, into a wide record for Python code to read. See `blank`."""
     return cast(R, records[:1].astype(_dtype(record, True))[0])
 
 
 def narrow(record: type[R], wide: R) -> Array:
-    """A wide record as an array of one, for kernels. A value too large for its field is refused."""
+    """Turn a wide record from `blank` or `widen` into an array of one record, to pass to a kernel.
+
+    Raises:
+        BadInputError: A value is too large for the type of its field.
+
+    Example:
+        >>> class Seat(Record):
+        ...     hives: Int8
+        >>> seat = blank(Seat)
+        >>> seat.hives = 3
+        >>> narrow(Seat, seat)["hives"].tolist()
+        [3]
+    """
     source: Any = wide
     records = new_records(record)
     records[0] = source

@@ -11,7 +11,11 @@ from bee_envs.support.checks import check_integer
 
 
 class Purpose(enum.IntEnum):
-    """What derived seeds are for. Different purposes share no deals, whatever seeds users choose."""
+    """What a seed from `derive_seed` is for.
+
+    Two purposes give unrelated seeds, whatever seeds users choose. So an agent that was trained with seed 0
+    (`TRAINING`) is not judged on the same deals by an arena with seed 0 (`EVALUATION`).
+    """
 
     PLAY = 0
     TRAINING = 1
@@ -23,15 +27,30 @@ class Purpose(enum.IntEnum):
 
 
 def check_seed(seed: Any) -> int:
-    """A valid seed. None draws one from the operating system."""
+    """Return a user's seed as an int. For None, draw one from the operating system.
+
+    Raises:
+        BadInputError: It is not an integer from 0 to 2**64 - 1.
+    """
     return secrets.randbits(64) if seed is None else check_integer("a seed", seed, 0, 2**64 - 1)
 
 
 @inline
 def derive_word(seed: int, purpose: int, slot: int, index: int) -> int:
+    """`derive_seed` for jitted code, in which seeds are signed words."""
     return combine(combine(combine(seed, purpose), slot), index)
 
 
 def derive_seed(seed: int, purpose: Purpose, slot: int = 0, index: int = 0) -> int:
-    """The seed of game `index` in `slot`."""
+    """Derive one of many unrelated seeds from a user's seed. Plain Python only: jitted code has `combine`.
+
+    Args:
+        seed: The user's seed, from 0 to 2**64 - 1.
+        purpose: What the new seed is for.
+        slot: Which of several sequences it belongs to, such as a slot of a batch.
+        index: Its place in that sequence, such as the number of a game.
+
+    Returns:
+        A seed from 0 to 2**64 - 1, which is always the same for the same arguments.
+    """
     return unsigned(derive_word(signed(seed), purpose, slot, index))
