@@ -15,6 +15,7 @@ LAST_FRAME_MS = 4000
 
 
 def to_png(svg: str, zoom: float = 1) -> bytes:
+    """The bytes of a PNG of an SVG document, on white, at `zoom` pixels a unit."""
     resvg = import_extra("resvg_py", "render")
     return bytes(resvg.svg_to_bytes(svg_string=svg, background="white", zoom=zoom))
 

@@ -7,7 +7,12 @@ from bee_envs.placement import Cell
 
 
 def headline(scene: Scene, task: str) -> str:
-    """Who is to do `task`, or who has won."""
+    """One line that says who is to act, as in "Player 1 to lay a tile", or else who has won.
+
+    Args:
+        scene: What is being drawn.
+        task: What the mover is to do, such as "lay a tile".
+    """
     view = scene.view
     if view["ending"] is None:
         return f"Player {view['player']} to {task}"
@@ -22,7 +27,16 @@ def headline(scene: Scene, task: str) -> str:
 
 
 def hex_grid(labels: Mapping[Cell, str], width: int = 4) -> list[str]:
-    """Lines of axial cells, each `width` (even) characters wide. A line starts with its first cell's q,r."""
+    """Lay out a hex board as lines of text. Each line starts with the q,r of its first hex.
+
+    Args:
+        labels: The text for each hex (q, r). There must be at least one.
+        width: The characters that a hex takes, which must be even.
+
+    Example:
+        >>> hex_grid({(0, 0): "a", (1, 0): "b", (0, 1): "c"})
+        ['  0,0   a   b', '  0,1     c']
+    """
     left = min(2 * q + r for q, r in labels)
     lines = []
     for row in sorted({r for _, r in labels}):

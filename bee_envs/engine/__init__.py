@@ -4,7 +4,15 @@ These names are all that a game or an agent in another package needs.
 """
 
 from bee_envs.engine import hooks, stepping
-from bee_envs.engine.agents import Agent, AgentLike, act_in_batch, available_agents, fair_view, make_agent
+from bee_envs.engine.agents import (
+    RUN_FILE,
+    Agent,
+    AgentLike,
+    act_in_batch,
+    available_agents,
+    fair_view,
+    make_agent,
+)
 from bee_envs.engine.batch import Batch
 from bee_envs.engine.compiler.intrinsics import (
     bit,
@@ -84,7 +92,10 @@ from bee_envs.engine.toolkit.records import (
     Int64,
     Int64s,
     Record,
+    blank,
+    narrow,
     new_records,
+    widen,
 )
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
 from bee_envs.support.checks import Name, Points
@@ -95,6 +106,7 @@ __all__ = [
     "MAX_ACTIONS",
     "MAX_COUNT",
     "MAX_PLAYERS",
+    "RUN_FILE",
     "SETUP_STREAM",
     "Action",
     "Agent",
@@ -146,6 +158,7 @@ __all__ = [
     "award",
     "below",
     "bit",
+    "blank",
     "check_seed",
     "clear_record",
     "combine",
@@ -169,6 +182,7 @@ __all__ = [
     "load_settings",
     "lowest_bit",
     "make_agent",
+    "narrow",
     "new_records",
     "next_word",
     "nth_bit",
@@ -194,6 +208,7 @@ __all__ = [
     "tally",
     "uniform",
     "unknown",
+    "widen",
     "win_share",
     "wrapping_add",
 ]

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from bee_envs.engine.toolkit.header import GameRules, GameState
 from bee_envs.engine.toolkit.records import Record
 
-#: Raised only if a game written against an earlier contract needs adapting; the engine then adapts it.
+#: The version of the game contract. It rises only if a game that was written against an earlier one needs
+#: adapting, and the engine then adapts it.
 CONTRACT_VERSION = 1
 
 HOOKS = (
@@ -26,13 +27,32 @@ HOOKS = (
 
 
 class Schema(BaseModel):
-    """Base of a game's options, components and positions. Unknown keys and wrong types are refused."""
+    """The base of a game's options, components and positions: a strict pydantic model.
+
+    Unknown keys, wrong types and infinite numbers are refused. Give every number limits that keep it within
+    the game's records, since jitted code checks no bounds.
+
+    Example:
+        >>> class Options(Schema):
+        ...     long_game: bool = False
+    """
 
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, defer_build=True)
 
 
 class Position(Schema):
-    """Base of a game's position: the dict that `State.to_dict` gives. These keys are the engine's."""
+    """The base of a game's position, which is the dict that `State.to_dict` gives.
+
+    A subclass adds the game's own keys. The engine reads, checks and writes the ones below.
+
+    Attributes:
+        player: The seat that is to decide, or 0 once the game is over.
+        points: For each seat, its points by the name of their source.
+        ending: One of the game's `endings`, or None while it goes on.
+        winners: The seats that have won.
+        streams: The four random streams. A player's view leaves them out.
+        turn: How many turns have ended.
+    """
 
     player: int
     points: list[dict[str, int]]
@@ -48,7 +68,13 @@ ComponentsT = TypeVar("ComponentsT", bound=Schema)
 
 @dataclass(frozen=True)
 class Config(Generic[OptionsT, ComponentsT]):
-    """One validated choice of player count, options and components."""
+    """One checked choice of player count, options and components. A game's plain-Python functions get it.
+
+    Attributes:
+        players: The number of seats.
+        options: An instance of the game's `options` class.
+        components: An instance of the game's `components` class.
+    """
 
     players: int
     options: OptionsT
@@ -56,18 +82,38 @@ class Config(Generic[OptionsT, ComponentsT]):
 
 
 class Action(NamedTuple):
-    name: str  # unique, readable and lower-case
-    kind: str  # the mechanic that it belongs to
-    public_name: str = ""  # what the other players are told, where that is less than the name
+    """The description of one action. Its id is its place in the list that `GameSpec.actions` gives.
+
+    Attributes:
+        name: A unique, readable name in lower case. Replays store it, so it should never change.
+        kind: The mechanic that it belongs to. The balance lab counts and bars actions by their kind.
+        public_name: What the other players are told, where that is less than the name.
+
+    Example:
+        >>> Action("keep card 3", "draft", public_name="keep a card").kind
+        'draft'
+    """
+
+    name: str
+    kind: str
+    public_name: str = ""
 
 
 @dataclass(frozen=True)
 class Scene:
-    """What a picture may show. It holds nothing that the viewer may not know."""
+    """What a game's `draw_text` and `draw_svg` get. It holds nothing that the viewer may not know.
 
-    view: dict[str, Any]  # `state.to_dict(viewer)`
+    Attributes:
+        view: The position as the viewer knows it, from `state.to_dict(viewer)`.
+        viewer: The seat that is looking.
+        legal: The ids of the legal actions. It is empty unless the viewer is to decide.
+        scores: Each seat's public score.
+        config: The player count, options and components.
+    """
+
+    view: dict[str, Any]
     viewer: int
-    legal: Sequence[int]  # empty unless the viewer is to decide
+    legal: Sequence[int]
     scores: Sequence[float]
     config: Config[Any, Any]
 
@@ -105,46 +151,74 @@ def _no_draws(position: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class GameSpec:
-    """A game. The jitted functions are described in `bee_envs.engine.hooks`."""
+    """Everything that the engine needs to know of a game. The game's module names it `SPEC`.
 
+    The fields from `set_up` to `estimate` are jitted functions. `bee_envs.engine.hooks` says what each must
+    do, and what happens where a game leaves one out. The other functions are plain Python, and `config` in
+    their arguments is a `Config`. `bee_envs.testing.check_game` checks a game against this contract.
+    """
+
+    #: The name that `load` and the commands take. It is also the name of the game's entry point.
     name: str
+    #: The name that people read.
     title: str
     #: Raised when the actions or the observation change. The earlier version stays loadable.
     version: int = 0
+    #: The `CONTRACT_VERSION` that the game was written against.
     contract: int = CONTRACT_VERSION
+    #: Who designed and published the game.
     credit: str = ""
+    #: The player counts that it allows, such as `range(2, 5)`.
     players: range
 
+    #: The record that holds a position.
     state: type[GameState]
-    observation: type[Record]  # float32 fields only
+    #: The record that `observe` fills. It has only float32 fields, and at most 4,096 floats in all.
+    observation: type[Record]
+    #: The record that holds the options and components for jitted code.
     rules: type[GameRules] = GameRules
+    #: The game's variants, which `load` takes as keywords.
     options: type[Schema] = Schema
+    #: The values that an owner of the box may correct.
     components: type[Schema] = Schema
+    #: The TOML file that holds the default components.
     components_file: Path | None = None
-    #: Copies a config into a zeroed rules record; raises ValueError if its parts do not go together.
+    #: `fill_rules(config, rules)` fills a zeroed record, or raises ValueError if the config's parts clash.
     fill_rules: Callable[[Any, Any], None] | None = None
 
-    #: Every action, in the order of the ids. Their number may not depend on the config.
+    #: `actions(config)`: every action, in the order of the ids. Their number may not depend on the config.
     actions: Callable[[Any], Sequence[Action]]
+    #: The names of the ways to score. `award` takes an index into them.
     score_sources: tuple[str, ...] = ()
+    #: The names of the ways in which a game ends. `end_game` takes an index into them.
     endings: tuple[str, ...]
-    #: An upper bound on the steps of a game, and a lower bound on a final score without head start.
+    #: `longest_game(config)`: an upper bound on the steps of a game.
     longest_game: Callable[[Any], int]
+    #: `lowest_score(config)`: a lower bound on a final score without its head start.
     lowest_score: Callable[[Any], int] = lambda config: 0
     #: What was drawn at set-up, from the opening position's dict: for each named draw, the items' names.
     setup_draws: Callable[[Mapping[str, Any]], Mapping[str, Sequence[str]]] = _no_draws
 
+    #: `set_up(state, rules)` deals a game.
     set_up: Callable[[Any, Any], None] | None = None
+    #: `list_actions(state, rules)` allows each legal action.
     list_actions: Callable[[Any, Any], None]
+    #: `decide(state, rules, action)` carries out a legal action, up to the first hidden thing.
     decide: Callable[[Any, Any, int], None]
+    #: `resolve_chance(state, rules)` draws, rolls or reveals what `decide` stopped before.
     resolve_chance: Callable[[Any, Any], None] | None = None
+    #: `is_automatic(state, rules)` says whether a step with one choice is taken for the player.
     is_automatic: Callable[[Any, Any], bool] | None = None
+    #: `observe(state, rules, player, view)` writes what the player knows into an `observation` record.
     observe: Callable[[Any, Any, int, Any], None]
-    #: A game that hides nothing has none.
+    #: `resample(state, rules, player)` redraws what the player cannot know, if the game hides anything.
     resample: Callable[[Any, Any, int], None] | None = None
+    #: `estimate(state, rules, player)` gives the lead in points that the player can expect.
     estimate: Callable[[Any, Any, int], float] | None = None
+    #: How wide and deep the agents search by default.
     search: SearchHints = field(default_factory=SearchHints)
 
+    #: The keys and types of the game's position dict.
     position: type[Position]
     #: `to_dict(state, rules, config, viewer)`: the game's own keys. A viewer of None sees everything.
     to_dict: Callable[[Any, Any, Any, int | None], dict[str, Any]]
@@ -153,6 +227,7 @@ class GameSpec:
     #: `from_dict(position, state, rules, config)` fills the game's own fields from a checked position.
     from_dict: Callable[[Any, Any, Any, Any], None]
 
+    #: `draw_text(scene)` gives a picture in plain text.
     draw_text: Callable[[Scene], str] | None = None
-    #: An element that stands for legal actions lists their ids in `data-actions`.
+    #: `draw_svg(scene)` gives an SVG. An element that stands for legal actions has them in `data-actions`.
     draw_svg: Callable[[Scene], str] | None = None

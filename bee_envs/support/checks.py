@@ -16,8 +16,9 @@ _TOO_LARGE = f"the data has more than {MAX_ITEMS:,} items"
 
 M = TypeVar("M", bound=BaseModel)
 
-#: What a component file may give for a score, and for the name of a piece.
+#: A score in a `Schema`: an integer from 0 to 1,000.
 Points = Annotated[int, Field(ge=0, le=1000)]
+#: The name of a piece in a `Schema`: a string of 1 to 30 characters.
 Name = Annotated[str, Field(min_length=1, max_length=30)]
 
 

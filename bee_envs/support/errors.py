@@ -7,7 +7,10 @@ from types import ModuleType
 
 
 class BadInputError(ValueError):
-    """An option, file, position, name or action that cannot be used. Nothing was changed."""
+    """An option, file, position, name or action that cannot be used. Nothing was changed.
+
+    Its message is one line that names the cause. The `bee` command prints that line without a traceback.
+    """
 
 
 class IllegalActionError(BadInputError):
@@ -15,7 +18,7 @@ class IllegalActionError(BadInputError):
 
 
 class MissingExtraError(ImportError):
-    """A feature needs an optional dependency that is not installed."""
+    """A feature needs an optional dependency that is not installed. The message says how to install it."""
 
 
 def brief(value: object, limit: int = 60) -> str:
@@ -34,14 +37,27 @@ def suggest(name: object, valid: Iterable[str]) -> str:
 
 
 def unknown(what: str, name: object, valid: Iterable[str]) -> BadInputError:
-    """The error for a name that is not one of `valid`, listing them."""
+    """Make the error for a name that is not one of the `valid` ones. The caller raises it.
+
+    Args:
+        what: What the name should have stood for, such as "colour".
+        name: What the user gave.
+        valid: The names to choose from. The message lists them, and suggests the closest.
+
+    Example:
+        >>> print(unknown("colour", "rde", ["red", "blue"]))
+        unknown colour 'rde' (did you mean 'red'?); choose from: red, blue
+    """
     names = list(valid)
     choices = ", ".join(names) or "(none)"
     return BadInputError(f"unknown {what} {brief(name)}{suggest(name, names)}; choose from: {choices}")
 
 
 def require(condition: object, message: str) -> None:
-    """Refuse input, with `message`, unless `condition` holds."""
+    """Raise `BadInputError` with `message` unless `condition` is true. Plain Python only.
+
+    This is how a game's `check_position` and `fill_rules` refuse what a user gave them.
+    """
     if not condition:
         raise BadInputError(message)
 
