@@ -32,6 +32,7 @@ from bee_envs.engine.compiler.intrinsics import (
     wrapping_add,
 )
 from bee_envs.engine.compiler.marks import inline, jit, kernel
+from bee_envs.engine.compiler.sparse import activate
 from bee_envs.engine.components import Component, Components
 from bee_envs.engine.game import Game, load, load_settings
 from bee_envs.engine.kernels import Slot
@@ -51,6 +52,7 @@ from bee_envs.engine.spec import (
 )
 from bee_envs.engine.state import State
 from bee_envs.engine.toolkit.chance import below, combine, next_word, shuffle, sort_small, uniform
+from bee_envs.engine.toolkit.features import Features, FeatureSet
 from bee_envs.engine.toolkit.header import (
     MAX_ACTIONS,
     MAX_PLAYERS,
@@ -119,6 +121,8 @@ __all__ = [
     "Component",
     "Components",
     "Config",
+    "FeatureSet",
+    "Features",
     "Float32",
     "Float32s",
     "Float64",
@@ -150,6 +154,7 @@ __all__ = [
     "Slot",
     "State",
     "act_in_batch",
+    "activate",
     "allow",
     "allow_each",
     "as_bits",

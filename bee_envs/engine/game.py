@@ -18,6 +18,7 @@ from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
 from bee_envs.engine.state import State
+from bee_envs.engine.toolkit.features import features_record, observed_features
 from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
 from bee_envs.engine.toolkit.records import Array, blank, dtype_of, narrow, new_records, widen
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed
@@ -91,6 +92,8 @@ class Game:
             name: self.observation_dtype[name].shape or (1,) for name in self.observation_dtype.names or ()
         }
         self.observation_size = sum(map(math.prod, self.observation_fields.values()))
+        #: The groups and the number of the game's features, which are its observation if it has no others.
+        self.feature_set = spec.feature_set or observed_features(self.observation_size)
         self._check_layout()
         self._linker = _linker(spec)
         self._kernels: dict[object, Any] = {}
@@ -127,6 +130,8 @@ class Game:
         floats = all(self.observation_dtype[name].base == np.float32 for name in self.observation_fields)
         require(floats, f"the observation of {self.name} must have float32 fields only")
         require(self.observation_size <= MAX_OBSERVATION, f"an observation may have {MAX_OBSERVATION} floats")
+        is_paired = (self.spec.features is None) == (self.spec.feature_set is None)
+        require(is_paired, f"{self.name} must give both features and feature_set, or neither")
 
     @functools.cached_property
     def wide_rules(self) -> Any:
@@ -231,6 +236,11 @@ class Game:
     def new_records(self, count: int = 1) -> Array:
         """Zeroed state records, as a kernel's working space."""
         return new_records(self.spec.state, count)
+
+    def new_features(self, count: int = 1) -> Array:
+        """Empty `Features` records of this game's size, for `stepping.write_features` to fill in a kernel."""
+        observation = None if self.spec.features else self.spec.observation
+        return new_records(features_record(self.feature_set.most_active, observation), count)
 
     def batch(
         self,

@@ -6,8 +6,11 @@ the same name in the game's `GameSpec`; where the game has none, the body here i
 
 from typing import Any
 
+from bee_envs.engine.compiler.intrinsics import clear_record
 from bee_envs.engine.compiler.marks import hook
-from bee_envs.engine.toolkit.header import lead_of
+from bee_envs.engine.compiler.sparse import activate, record_floats
+from bee_envs.engine.toolkit.features import MOMENT, OBSERVED
+from bee_envs.engine.toolkit.header import lead_of, standing
 
 
 @hook
@@ -67,3 +70,37 @@ def estimate(state: Any, rules: Any, player: int) -> float:
     The default is the lead now.
     """
     return lead_of(state, rules, player)
+
+
+@hook
+def features(state: Any, rules: Any, player: int, out: Any) -> None:
+    """Call `activate(out, ...)` for each feature that holds, from what `player` knows and nothing else.
+
+    It is called for any seat, on half-made turns and while chance is pending, so it may not read
+    `state.legal`. Features come from the rules, and hold no tuned value. The default is the observation.
+    """
+    activate(out, MOMENT, (state.chance_pending, state.player == player))
+    clear_record(out.observation)
+    observe(state, rules, player, out.observation)
+    floats = record_floats(out.observation)
+    for index in range(len(floats)):
+        if floats[index] != 0:
+            activate(out, (OBSERVED, len(floats)), (index,), floats[index])
+
+
+@hook
+def banked(state: Any, rules: Any, seat: int) -> float:
+    """The points that `seat` already has in hand, from what every seat knows. A network learns the rest.
+
+    They are its standing, and what the rules would add if they scored the table as it lies.
+    """
+    return standing(state, rules, seat)
+
+
+@hook
+def is_preparing(state: Any, rules: Any) -> bool:
+    """Whether the mover's last step, such as turning a tile, has changed nothing that the features show.
+
+    A network is then not asked: the step is joined with those after it, up to the first that has an effect.
+    """
+    return False

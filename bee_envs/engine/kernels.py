@@ -1,8 +1,17 @@
 """The entry points behind `State`, `Batch` and playouts. Their callers check every input first."""
 
+from bee_envs.engine import hooks
 from bee_envs.engine.compiler.intrinsics import each_bit, scratch
 from bee_envs.engine.compiler.marks import inline, jit, kernel
-from bee_envs.engine.stepping import deal, determinize, random_action, refresh_legal, step, write_observation
+from bee_envs.engine.stepping import (
+    deal,
+    determinize,
+    random_action,
+    refresh_legal,
+    step,
+    write_features,
+    write_observation,
+)
 from bee_envs.engine.toolkit.chance import combine
 from bee_envs.engine.toolkit.header import (
     STREAMS,
@@ -50,6 +59,13 @@ def refresh_one(states: Array, rules: Array, player: int, seed: int) -> None:
 @kernel
 def observe_one(states: Array, rules: Array, player: int, views: Array) -> None:
     write_observation(states[0], rules[0], player, views[0])
+
+
+@kernel
+def features_one(states: Array, rules: Array, player: int, features: Array, banked: Float64s) -> None:
+    write_features(states[0], rules[0], player, features[0])
+    for seat in range(len(banked)):
+        banked[seat] = hooks.banked(states[0], rules[0], seat)
 
 
 @kernel

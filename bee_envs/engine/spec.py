@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from bee_envs.engine.toolkit.features import FeatureSet
 from bee_envs.engine.toolkit.header import GameRules, GameState
 from bee_envs.engine.toolkit.records import Record
 
@@ -23,6 +24,9 @@ HOOKS = (
     "observe",
     "resample",
     "estimate",
+    "features",
+    "banked",
+    "is_preparing",
 )
 
 
@@ -217,6 +221,11 @@ class GameSpec:
     estimate: Callable[[Any, Any, int], float] | None = None
     #: How wide and deep the agents search by default.
     search: SearchHints = field(default_factory=SearchHints)
+    #: What `--algo zero` learns from. Give both or neither: a game without them is learnt from `observe`.
+    feature_set: FeatureSet | None = None
+    features: Callable[[Any, Any, int, Any], None] | None = None
+    banked: Callable[[Any, Any, int], float] | None = None
+    is_preparing: Callable[[Any, Any], bool] | None = None
 
     #: The keys and types of the game's position dict.
     position: type[Position]

@@ -13,7 +13,7 @@ from bee_envs.engine.spec import Scene
 from bee_envs.engine.toolkit.header import payoff
 from bee_envs.engine.toolkit.records import Array
 from bee_envs.engine.toolkit.seeds import check_seed
-from bee_envs.support.errors import IllegalActionError, unknown
+from bee_envs.support.errors import BadInputError, IllegalActionError, unknown
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game
@@ -115,6 +115,28 @@ class State:
         views = np.frombuffer(observation, game.observation_dtype)
         game.compile(kernels.observe_one)(self.records, game.rules, seat, views)
         return observation
+
+    def features(self, player: int | None = None) -> tuple[Array, Array]:
+        """The ids and the amounts of the active features that `player` (by default the mover) sees.
+
+        `game.feature_set.describe(id)` names one. An id may occur twice, and its amounts then add up.
+        """
+        found = self._read_features(player)[0]
+        return found["ids"][: found["count"]], found["amounts"][: found["count"]]
+
+    @property
+    def banked(self) -> list[float]:
+        """Each seat's points that are already certain: a network learns only what is still to come."""
+        return self._read_features(0)[1].tolist()
+
+    def _read_features(self, player: int | None) -> tuple[Any, Array]:
+        game = self.game
+        seat = self.player if player is None else game.check_seat(player)
+        features, banked = game.new_features(), np.zeros(game.num_players)
+        game.compile(kernels.features_one)(self.records, game.rules, seat, features, banked)
+        if features["overflowed"][0]:
+            raise BadInputError(f"{game.name} has more active features than its most_active allows")
+        return features[0], banked
 
     def copy(self) -> "State":
         return State(self.game, self._bytes[:])

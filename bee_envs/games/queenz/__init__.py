@@ -3,7 +3,17 @@
 from pathlib import Path
 
 from bee_envs.engine import GameSpec, SearchHints
-from bee_envs.games.queenz import actions, components, heuristic, observation, position, render, rules, state
+from bee_envs.games.queenz import (
+    actions,
+    components,
+    features,
+    heuristic,
+    observation,
+    position,
+    render,
+    rules,
+    state,
+)
 
 SPEC = GameSpec(
     name="queenz",
@@ -29,6 +39,9 @@ SPEC = GameSpec(
     is_automatic=rules.is_automatic,
     observe=observation.observe,
     resample=rules.resample,
+    feature_set=features.FEATURES,
+    features=features.features,
+    banked=features.banked,
     estimate=heuristic.estimate,
     search=SearchHints(
         beam=128,
