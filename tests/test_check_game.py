@@ -14,6 +14,7 @@ from bee_envs.engine import (
     GameState,
     Int8,
     Int8s,
+    Narrator,
     Position,
     Record,
     Schema,
@@ -49,6 +50,10 @@ FAULTS = {
     "negative score": "below lowest_score",
     "unmarked picture": "data-actions",
     "torn picture": "not well-formed",
+    "untold points": "gains .* from cards, but events explain 0",
+    "misplaced points": "gains .* from cards, but events explain",
+    "telltale event": "events change with what it cannot know",
+    "stray place": "places that no picture has",
 }
 (EMPTY_MASK, ENDLESS, LOST_CARD, LOUD, SILENT, _, _, PEEKING_OBSERVATION, PEEKING_MASK) = range(1, 10)
 (UNSORTED, FROZEN, STRAY, NO_WINNER, NEGATIVE) = range(11, 16)
@@ -161,6 +166,23 @@ def draw_svg(scene):
     return f'<svg data-actions="{marked}">' + "</svg>" * (scene.config.options.fault != "torn picture")
 
 
+NARRATOR = Narrator()
+
+
+@NARRATOR.watch(resolve_chance)
+def tell_the_draw(story, state, rules):
+    fault = story.config.options.fault
+    bottom = f" The bottom card is {state.pile[0]}." if fault == "telltale event" else ""
+    story.tell("draw", f"A card is drawn.{bottom}", ["pile"] if fault == "stray place" else [])
+
+
+@NARRATOR.watch(award)
+def tell_the_points(story, state, seat, source, points):
+    fault = story.config.options.fault
+    if fault != "untold points":
+        story.score(1 - seat if fault == "misplaced points" else seat, source, points, "the card")
+
+
 SPEC = GameSpec(
     name="doubling",
     title="Doubling",
@@ -188,6 +210,7 @@ SPEC = GameSpec(
     check_position=lambda position, config: rest_of_box("cards", range(CARDS), position.drawn, position.pile),
     from_dict=from_dict,
     draw_svg=draw_svg,
+    narrator=NARRATOR,
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from html import escape
 
 from bee_envs.drawing.text import headline
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 
 #: The colour of a picture's background.
 PAPER = "#fbf7ec"
@@ -172,6 +172,24 @@ class Svg:
         """
         return self.group(transform=f"translate({x:.1f} {y:.1f})", data_panel=f"{width:.0f} {height:.0f}")
 
+    def place(self, name: str) -> contextlib.AbstractContextManager[None]:
+        """What is drawn inside is the place `name`, one word, which events can list among their `places`."""
+        return self.group(data_place=name)
+
+    def label(self, place: str, x: float, y: float, size: float = 13) -> None:
+        """At a scoring stop, the words that `Story.label` gave to `place`, on a tag centred at (x, y)."""
+        if text := self.scene.stop and self.scene.stop["labels"].get(place):
+            width = size * (0.9 + 0.66 * len(text))
+            self.rect(x - width / 2, y - 0.8 * size, width, 1.6 * size, INK, rx=0.5 * size, stroke="white")
+            self.text(x, y, text, size, "middle", fill="white", font_weight="bold")
+
+    def points(self, place: str, points: float) -> str:
+        """A score in words. At a scoring stop it is the sum of the score before and what `place` gains."""
+        gain = self.scene.stop and self.scene.stop["gains"].get(place)
+        if not gain:
+            return counted(points, "point")
+        return f"{points:g} {'+' if gain > 0 else '−'} {abs(gain)} = {points + gain:g}"
+
     def is_legal(self, *actions: int) -> bool:
         """Whether the viewer may now play at least one of `actions`, which are ids."""
         return not self._legal.isdisjoint(actions)
@@ -224,10 +242,12 @@ class Svg:
         """
         view = self.scene.view
         active = seat in view["winners"] or (view["ending"] is None and view["player"] == seat)
-        self.rect(0, 0, width, height, PANEL, rx=10, stroke=INK if active else None, stroke_width=2)
-        self.circle(20, 19, 11, SEAT_COLOURS[seat], stroke=INK)
-        self.text(20, 19, seat, anchor="middle", font_weight="bold")
-        self.text(38, 19, f"{self.scene.scores[seat]:g} points", 14, font_weight="bold")
+        outline = INK if active and not self.scene.stop else None
+        self.rect(0, 0, width, height, PANEL, rx=10, stroke=outline, stroke_width=2)
+        with self.place(f"seat-{seat}"):
+            self.circle(20, 19, 11, SEAT_COLOURS[seat], stroke=INK)
+            self.text(20, 19, seat, anchor="middle", font_weight="bold")
+            self.text(38, 19, self.points(f"seat-{seat}", self.scene.scores[seat]), 14, font_weight="bold")
         self.text(width - 12, 19, note, 12, "end", fill=MUTED)
 
     def seat_grid(

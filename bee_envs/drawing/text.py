@@ -7,13 +7,15 @@ from bee_envs.placement import Cell
 
 
 def headline(scene: Scene, task: str) -> str:
-    """One line that says who is to act, as in "Player 1 to lay a tile", or else who has won.
+    """One line: who is to act, as in "Player 1 to lay a tile", who has won, or which scoring this is.
 
     Args:
         scene: What is being drawn.
         task: What the mover is to do, such as "lay a tile".
     """
     view = scene.view
+    if scene.stop:
+        return scene.stop["title"]
     if view["ending"] is None:
         return f"Player {view['player']} to {task}"
     if scene.config.players == 1:

@@ -34,6 +34,9 @@ from bee_envs.engine.compiler.intrinsics import (
 from bee_envs.engine.compiler.marks import inline, jit, kernel
 from bee_envs.engine.compiler.sparse import activate
 from bee_envs.engine.components import Component, Components
+from bee_envs.engine.events.story import Event, Narrator, Story, Watch
+from bee_envs.engine.events.watching import Call
+from bee_envs.engine.events.wording import as_markdown, counted, listed, ordinal, seat_name
 from bee_envs.engine.game import Game, load, load_settings
 from bee_envs.engine.kernels import Slot
 from bee_envs.engine.playouts import Playouts
@@ -118,9 +121,11 @@ __all__ = [
     "Batch",
     "Bool",
     "Bools",
+    "Call",
     "Component",
     "Components",
     "Config",
+    "Event",
     "FeatureSet",
     "Features",
     "Float32",
@@ -142,6 +147,7 @@ __all__ = [
     "Int64s",
     "MissingExtraError",
     "Name",
+    "Narrator",
     "Playouts",
     "Points",
     "Position",
@@ -153,11 +159,14 @@ __all__ = [
     "SearchHints",
     "Slot",
     "State",
+    "Story",
+    "Watch",
     "act_in_batch",
     "activate",
     "allow",
     "allow_each",
     "as_bits",
+    "as_markdown",
     "available_agents",
     "available_games",
     "award",
@@ -170,6 +179,7 @@ __all__ = [
     "copy_record",
     "count_bits",
     "count_legal",
+    "counted",
     "derive_seed",
     "each_bit",
     "end_game",
@@ -183,6 +193,7 @@ __all__ = [
     "kernel",
     "lead_of",
     "leaders",
+    "listed",
     "load",
     "load_settings",
     "lowest_bit",
@@ -191,6 +202,7 @@ __all__ = [
     "new_records",
     "next_word",
     "nth_bit",
+    "ordinal",
     "payoff",
     "payoff_of_winners",
     "points_of",
@@ -200,6 +212,7 @@ __all__ = [
     "scramble",
     "scratch",
     "seat_after",
+    "seat_name",
     "shift_down",
     "shift_up",
     "shown_if",

@@ -13,11 +13,13 @@ from bee_envs.engine.batch import Batch, Seeds
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.compiler.linker import Linker
 from bee_envs.engine.components import ComponentSource, default_components, fold, fold_value
+from bee_envs.engine.events import explaining
+from bee_envs.engine.events.story import Event
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
-from bee_envs.engine.state import State
+from bee_envs.engine.state import State, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
 from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
 from bee_envs.engine.toolkit.records import Array, blank, dtype_of, narrow, new_records, widen
@@ -159,6 +161,30 @@ class Game:
     @property
     def action_kinds(self) -> list[str]:
         return list(dict.fromkeys(action.kind for action in self.actions))
+
+    @property
+    def score_sources(self) -> tuple[str, ...]:
+        """The score sources that can apply with these options and components."""
+        in_play = self.spec.sources_in_play
+        return tuple(in_play(self.config)) if in_play else self.spec.score_sources
+
+    @property
+    def rules_text(self) -> str:
+        """How to play and what scores, as Markdown, with this game's options and component values."""
+        return explaining.rules_text(self)
+
+    def render_event(self, event: Event, player: int = 0) -> str:
+        """The position of a scoring stop as SVG, with its sums written in.
+
+        Args:
+            event: An event of `State.explain` that has a `position`. All that it holds is drawn, so a seat
+                should be shown only an event that was told to that seat.
+            player: The seat from whose side it is drawn.
+
+        Raises:
+            BadInputError: The event has no position.
+        """
+        return draw(self.spec, explaining.scene_of_stop(self, event, self.check_seat(player)), "svg")
 
     def settings(self) -> dict[str, Any]:
         """The game, its version, options and components in full, JSON-ready, for `load_settings`."""

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from bee_envs.engine.toolkit.features import FeatureSet
 from bee_envs.engine.toolkit.header import GameRules, GameState
 from bee_envs.engine.toolkit.records import Record
+
+if TYPE_CHECKING:
+    from bee_envs.engine.events.story import Narrator
 
 #: The version of the game contract. It rises only if a game that was written against an earlier one needs
 #: adapting, and the engine then adapts it.
@@ -113,6 +116,7 @@ class Scene:
         legal: The ids of the legal actions. It is empty unless the viewer is to decide.
         scores: Each seat's public score.
         config: The player count, options and components.
+        stop: In the picture of a scoring stop, the event whose `position` is the view.
     """
 
     view: dict[str, Any]
@@ -120,6 +124,7 @@ class Scene:
     legal: Sequence[int]
     scores: Sequence[float]
     config: Config[Any, Any]
+    stop: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -172,6 +177,8 @@ class GameSpec:
     contract: int = CONTRACT_VERSION
     #: Who designed and published the game.
     credit: str = ""
+    #: One line that says what the game is, for a list of games.
+    summary: str = ""
     #: The player counts that it allows, such as `range(2, 5)`.
     players: range
 
@@ -194,6 +201,8 @@ class GameSpec:
     actions: Callable[[Any], Sequence[Action]]
     #: The names of the ways to score. `award` takes an index into them.
     score_sources: tuple[str, ...] = ()
+    #: `sources_in_play(config)`: those of the score sources that can apply. By default all can.
+    sources_in_play: Callable[[Any], Sequence[str]] | None = None
     #: The names of the ways in which a game ends. `end_game` takes an index into them.
     endings: tuple[str, ...]
     #: `longest_game(config)`: an upper bound on the steps of a game.
@@ -240,3 +249,10 @@ class GameSpec:
     draw_text: Callable[[Scene], str] | None = None
     #: `draw_svg(scene)` gives an SVG. An element that stands for legal actions has them in `data-actions`.
     draw_svg: Callable[[Scene], str] | None = None
+
+    #: `rules_text(config)` says how to play, as Markdown.
+    rules_text: Callable[[Any], str] | None = None
+    #: `prompt(scene)` says what the mover is to do, and why some things are not offered.
+    prompt: Callable[[Scene], str] | None = None
+    #: Puts each step into words. Without one, a step is told by its action's name and its points.
+    narrator: "Narrator | None" = None

@@ -8,8 +8,10 @@ import numpy as np
 
 from bee_envs.engine import kernels
 from bee_envs.engine.compiler.intrinsics import signed
+from bee_envs.engine.events import explaining
+from bee_envs.engine.events.story import Event
 from bee_envs.engine.positions import write_position
-from bee_envs.engine.spec import Scene
+from bee_envs.engine.spec import GameSpec, Scene
 from bee_envs.engine.toolkit.header import payoff
 from bee_envs.engine.toolkit.records import Array
 from bee_envs.engine.toolkit.seeds import check_seed
@@ -107,6 +109,31 @@ class State:
         """Play an action, given by id or by name. An illegal one raises and changes nothing."""
         self.game.compile(kernels.step_one)(self.records, self.game.rules, self.check_action(action))
 
+    def explain(self, action: Any, player: int | None = None) -> list[Event]:
+        """The events that playing an action brings, automatic steps and chance included.
+
+        The state stays as it is. The events show the outcome of chance, so they are for a move that has been
+        chosen, and never for choosing one.
+
+        Args:
+            action: A legal action, by id or by name.
+            player: The seat that is told. By default, everything is told.
+
+        Returns:
+            JSON-ready dicts, each with `kind` and `text`. One that scores has `seat`, `source`, `points` and
+            `reason`. One that begins a scoring has the `position` of that moment, which
+            `Game.render_event` draws. Any may have a `round`, and the picture's `places` that it concerns.
+
+        Raises:
+            IllegalActionError: The action is not legal.
+        """
+        viewer = None if player is None else self.game.check_seat(player)
+        return explaining.explain(self, self.check_action(action), viewer)
+
+    def prompt(self, player: int | None = None) -> str:
+        """What `player` (by default the mover) is to do now; or else who is to play, or who has won."""
+        return explaining.prompt(self, self.player if player is None else self.game.check_seat(player))
+
     def observe(self, player: int | None = None) -> Array:
         """What `player` (by default the mover) knows, as a fresh flat float32 array."""
         game = self.game
@@ -158,14 +185,10 @@ class State:
         """A picture as text ("ansi") or as "svg", of what `player` (by default the mover) can see."""
         if mode not in ("ansi", "svg"):
             raise unknown("render mode", mode, ("ansi", "svg"))
-        spec = self.game.spec
         viewer = self.player if player is None else self.game.check_seat(player)
         legal = self.legal_actions() if viewer == self.player else []
         scene = Scene(self.to_dict(viewer), viewer, legal, self.scores.tolist(), self.game.config)
-        if mode == "svg" and spec.draw_svg:
-            return spec.draw_svg(scene)
-        text = spec.draw_text(scene) if spec.draw_text else _list_keys(scene)
-        return text if mode == "ansi" else _text_as_svg(text)
+        return draw(self.game.spec, scene, mode)
 
     def _repr_svg_(self) -> str:
         return self.render("svg")
@@ -185,6 +208,14 @@ class State:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.game.state_from_dict, (self.to_dict(),)  # the dict outlives any change of record layout
+
+
+def draw(spec: GameSpec, scene: Scene, mode: str) -> str:
+    """A scene as text ("ansi") or as "svg"."""
+    if mode == "svg" and spec.draw_svg:
+        return spec.draw_svg(scene)
+    text = spec.draw_text(scene) if spec.draw_text else _list_keys(scene)
+    return text if mode == "ansi" else _text_as_svg(text)
 
 
 def _list_keys(scene: Scene) -> str:

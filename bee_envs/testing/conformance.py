@@ -15,6 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bee_envs.engine import Agent, BadInputError, Game, GameSpec, State, available_agents, load, make_agent
+from bee_envs.testing import events
 from bee_envs.testing.faults import ConformanceError, expect
 
 #: The costly checks look at about this many positions of each game, and at its first and last.
@@ -152,19 +153,27 @@ def _located(game: Game, deal: int, step: int) -> Iterator[None]:
         raise ConformanceError(f"{game.name}, deal {deal}, step {step}: {error}") from None
 
 
-def _play(game: Game, seed: int, dice: random.Random) -> list[State]:
-    """Every state of one random game."""
-    states = [game.new_state(seed)]
+def _check_events(before: State, action: int, after: State, dice: random.Random) -> None:
+    events.check_points(before, action, after)
+    events.check_places(before, action, after)
+    for seat in range(before.game.num_players):
+        events.check_secrets(before, action, seat, dice)
+
+
+def _play(game: Game, seed: int, dice: random.Random) -> tuple[list[State], list[int]]:
+    """Every state and action of one random game."""
+    states, actions = [game.new_state(seed)], list[int]()
     expect(states[0].to_dict() == game.new_state(seed).to_dict(), "one seed deals two different games")
     while True:
         with _located(game, seed, len(states) - 1):
             _check_step(states[-1])
             if states[-1].is_over:
                 _check_end(states[-1])
-                return states
+                return states, actions
             expect(len(states) <= game.longest_game, f"no end is reached in {game.longest_game} steps")
         states.append(states[-1].copy())
-        states[-1].apply(dice.choice(states[-1].legal_actions()))
+        actions.append(dice.choice(states[-1].legal_actions()))
+        states[-1].apply(actions[-1])
 
 
 def _worth_a_look(states: list[State], seen: set[object], dice: random.Random) -> list[int]:
@@ -185,8 +194,9 @@ def check_game(
 
     It checks that the mask is never empty before the end, that an end is reached, that the game's invariants
     hold, that observations are within bounds, that action names are unique, that copies and dict round trips
-    continue identically, that pictures mark the legal actions, that nothing hidden reaches a player or
-    changes the choice of `agents` (by default the shipped searches), and that resamples vary.
+    continue identically, that pictures mark the legal actions, that events add up to the scores, that nothing
+    hidden reaches a player or changes the choice of `agents` (by default the shipped searches), and that
+    resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:
@@ -196,7 +206,7 @@ def check_game(
     varied, hides, kinds_seen = False, False, set[object]()
     for _ in range(games):
         deal = dice.getrandbits(32)
-        states = _play(game, deal, dice)
+        states, actions = _play(game, deal, dice)
         for step in _worth_a_look(states, kinds_seen, dice):
             state = states[step]
             with _located(game, deal, step):
@@ -207,4 +217,9 @@ def check_game(
                     hides |= state.to_dict(seat) | {"streams": None} != state.to_dict() | {"streams": None}
                 if not state.is_over:
                     _check_agents(state, players, dice)
+                    _check_events(state, actions[step], states[step + 1], dice)
+        for step, action in enumerate(actions):
+            if states[step].scores_by_source != states[step + 1].scores_by_source:
+                with _located(game, deal, step):
+                    events.check_points(states[step], action, states[step + 1])
     expect(varied or not hides, f"{game.name}: resamples do not vary, although the game hides something")

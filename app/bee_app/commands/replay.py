@@ -8,7 +8,7 @@ import typer
 
 from bee_app.shared import AsJson, print_json, print_table, progress_bar
 from bee_envs.drawing.pixels import write_gif
-from bee_envs.engine import BadInputError, require
+from bee_envs.engine import BadInputError, Event, require
 from bee_envs.engine.replay import Divergence, Replay
 
 DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
@@ -17,10 +17,16 @@ DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
 def command(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A replay file.", show_default=False)],
     gif: Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it, a frame a turn.")] = None,
-    seat: Annotated[int, typer.Option(help="The seat whose view the GIF shows.")] = 0,
+    seat: Annotated[
+        int | None,
+        typer.Option(
+            help="The seat whose view the events and pictures show.",
+            show_default="all events, and seat 0 in the GIF",
+        ),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a replay against today's rules, and print it. The exit status is 1 if it diverges."""
+    """Check a replay against today's rules, and tell what happened. The exit status is 1 if it diverges."""
     replay = Replay.load(file)
     try:
         divergence = replay.check()
@@ -30,13 +36,19 @@ def command(
         require(not divergence, f"{file} {divergence}, so no GIF was written")
         require(gif.suffix.lower() == ".gif", f"--gif needs a name that ends in .gif, not {gif}")
         with progress_bar("Drawing") as report:
-            write_gif(gif, _pictures(replay, seat), report)
+            write_gif(gif, _pictures(replay, seat or 0), report)
+    events = [] if divergence else _events(replay, seat)
     if as_json:
-        print_json(_document(replay, divergence))
+        print_json(_document(replay, divergence) | {"events": events})
     else:
-        _print(replay, divergence)
+        _print(replay, divergence, events, seat)
     if divergence:
         raise typer.Exit(DIVERGES)
+
+
+def _events(replay: Replay, seat: int | None) -> list[list[Event]]:
+    """Each move's events."""
+    return [state.explain(move.action, seat) for state, move in zip(replay, replay.moves, strict=False)]
 
 
 def _pictures(replay: Replay, seat: int) -> list[str]:
@@ -59,16 +71,31 @@ def _document(replay: Replay, divergence: Divergence | None) -> dict[str, Any]:
     }
 
 
-def _print(replay: Replay, divergence: Divergence | None) -> None:
-    print(f"{replay.game.id}, seed {replay.seed}\n")
+def _print_moves(replay: Replay) -> None:
     moves = [
         (number, move.player, _printable(move.action), " ".join(f"{score:g}" for score in move.scores or ()))
         for number, move in enumerate(replay.moves, 1)
     ]
     print_table(["move", "seat", "action", "scores"], moves, left=3)
-    if not divergence:
+
+
+def _print_events(events: list[list[Event]]) -> None:
+    """Each move's number stands beside its first event."""
+    for number, told in enumerate(events, 1):
+        for index, event in enumerate(told):
+            print(f"{'' if index else number:>4}  {_printable(event['text'])}")
+
+
+def _print(
+    replay: Replay, divergence: Divergence | None, events: list[list[Event]], viewer: int | None
+) -> None:
+    print(f"{replay.game.id}, seed {replay.seed}\n")
+    if divergence:
+        _print_moves(replay)
+    else:
+        _print_events(events)
         *_, last = replay
-        print(f"\n{last}")
+        print(f"\n{last.render('ansi', viewer)}")
     print()
     names = replay.players or ["-"] * len(replay.scores)
     seats = [
@@ -79,7 +106,7 @@ def _print(replay: Replay, divergence: Divergence | None) -> None:
     if divergence:
         print(f"\nThe replay {divergence}")
     else:
-        print(f"\nThe replay is valid: {len(moves)} moves, ending: {replay.ending or 'not finished'}.")
+        print(f"\nThe replay is valid: {len(replay.moves)} moves, ending: {replay.ending or 'not finished'}.")
 
 
 def _printable(text: str) -> str:

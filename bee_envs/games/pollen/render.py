@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from bee_envs.drawing import INK, MUTED, PANEL, PAPER, SEAT_COLOURS, Svg, headline
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 from bee_envs.games.pollen import actions
 from bee_envs.games.pollen.actions import COLUMNS, FACES, MAX_DEPTH, MOVE, STEPS, VALUES
 from bee_envs.games.pollen.cards import card_of
+from bee_envs.games.pollen.events import slot_place
 from bee_envs.games.pollen.state import CARD_NAMES, SEATS
 
 TEAMS = ("Bees", "Bumblebees")
@@ -83,7 +84,7 @@ def _text_side(scene: Scene, owner: int) -> list[str]:
 
 def _text_seat(scene: Scene, player: int) -> list[str]:
     hand, deck = scene.view["hands"][player], scene.view["decks"][player]
-    heading = f"Player {player}, {TEAMS[player]}: {scene.scores[player]:g} points"
+    heading = f"Player {player}, {TEAMS[player]}: {counted(scene.scores[player], 'point')}"
     return [f"{heading}; hand {_listed(hand)}; deck {len(deck)}", "  " + ". ".join(_notes(scene, player))]
 
 
@@ -178,7 +179,11 @@ def _draw_side(svg: Svg, owner: int) -> None:
         for depth in range(scene.config.components.side_depth):
             slot, away = column * MAX_DEPTH + depth, FLOWER_ROW / 2 + depth * ROW_STEP + 6
             x, y = 12 + column * COLUMN_STEP, away if is_near else -away - CARD_HEIGHT
-            with svg.at(x, y), _card_choice(svg, _slot_actions(side, slot, is_near)):
+            with (
+                svg.at(x, y),
+                svg.place(slot_place(owner, slot)),
+                _card_choice(svg, _slot_actions(side, slot, is_near)),
+            ):
                 if slot in side:
                     _draw_card(svg, side[slot]["card"], side[slot]["face_down"])
                     continue
@@ -192,11 +197,14 @@ def _draw_flowers(svg: Svg) -> None:
     svg.rect(0, -FLOWER_ROW / 2, BOARD_WIDTH, FLOWER_ROW, MEADOW)
     for column, name in enumerate(scene.config.components.flowers):
         x = 12 + column * COLUMN_STEP + CARD_WIDTH / 2
-        _draw_flower(svg, column, x, -9, 28)
-        svg.text(x, 33, name, min(12, 150 / len(name)), "middle")
+        with svg.place(f"flower-{column}"):
+            _draw_flower(svg, column, x, -9, 28)
+            svg.text(x, 33, name, min(12, 150 / len(name)), "middle")
+        svg.label(f"flower-{column}-totals", x, -9, 11)
         for player, objective in enumerate(scene.view["objectives"]):
             if column in (objective or ()):
                 _draw_star(svg, x + 34, 14 if player == scene.viewer else -32, SEAT_COLOURS[player])
+        svg.label(f"flower-{column}", x - 6, 14, 11)
 
 
 def _draw_star(svg: Svg, x: float, y: float, fill: str) -> None:
