@@ -2,6 +2,10 @@
 
 A game's own file is a tree whose leaves are tables of `value`, `provenance` and `note`. A user's file is laid
 over it, and may hold only what it changes, as such tables or as bare values.
+
+When a game's own values are corrected, they become a new *edition*. The values that they replace move to a
+file beside the game's own, `components.earlier.toml`, under the number of the last edition that had them. So
+what was stored with an earlier edition can still be played with it.
 """
 
 import contextlib
@@ -11,12 +15,13 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from bee_envs.engine.spec import GameSpec
-from bee_envs.support.checks import MAX_DEPTH, plain
+from bee_envs.support.checks import MAX_DEPTH, check_integer, plain
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import parse_toml, read_text
 
@@ -34,10 +39,23 @@ ComponentSource = str | os.PathLike[str] | Mapping[str, Any] | None
 
 @dataclass(frozen=True)
 class Component:
+    """One value of a game's box.
+
+    Attributes:
+        value: A number, a name, or a list or table of them.
+        provenance: Where it comes from: "printed", "reported" or "assumed".
+        note: What it means, and what its limits are.
+        changed: Whether it differs from the value in the game's own file.
+    """
+
     value: Any
     provenance: str
     note: str = ""
-    changed: bool = False  # from the game's own file
+    changed: bool = False
+
+
+#: Components by dotted key.
+Entries = Mapping[str, Component]
 
 
 def fold(text: str) -> str:
@@ -109,14 +127,31 @@ def _toml_lines(value: Any) -> str:
 
 
 class Components(Mapping[str, Component]):
-    """A game's components by dotted key, such as `crops.grass.points`."""
+    """A game's components by dotted key, such as `crops.grass.points`. They never change.
 
-    def __init__(self, game: str, own: Mapping[str, Component], own_text: str) -> None:
+    Get them from `game.components`. Each is a `Component`.
+
+    Args:
+        game: The game's name.
+        own: The values of the game's own file.
+        own_text: That file's text.
+        earlier: For each earlier edition, from the first, the values that the next one replaced.
+    """
+
+    #: The keys whose values somebody chose. The others hold defaults.
+    _chosen: frozenset[str] = frozenset()
+
+    def __init__(self, game: str, own: Entries, own_text: str, earlier: Sequence[Entries] = ()) -> None:
         self.game = game
         #: Where the values came from, for errors.
         self.source = f"the components of {game}"
         self._own, self._own_text = own, own_text
         self._entries = dict(own)
+        #: Every edition's values, from the first to today's.
+        self._editions = [own]
+        for replaced in reversed(earlier):
+            self._editions.insert(0, {**self._editions[0], **replaced})
+        self._corrected = sorted({key for replaced in earlier for key in replaced})
 
     def __getitem__(self, key: str) -> Component:
         return self._entries[key]
@@ -138,13 +173,16 @@ class Components(Mapping[str, Component]):
         return tree
 
     def overlaid(self, source: ComponentSource, label: str = "components") -> "Components":
-        """These components with the values of a file, or of a dict, laid over them."""
+        """These components with other values laid over them.
+
+        Args:
+            source: A component file's path, a dict of the same shape, or None for no change.
+            label: What errors call a dict.
+        """
         if source is None:
             return self
         if isinstance(source, Components):
-            fits = source.game == self.game and source.keys() <= self.keys()
-            require(fits, f"these components are for {source.game}, and do not fit {self.game}")
-            return self._with(source, source.source)
+            return self.restored(source.stored())
         if not isinstance(source, Mapping):
             is_path = isinstance(source, str | os.PathLike)
             require(is_path, f"components must be a path or a dict: {brief(source)}")
@@ -159,10 +197,81 @@ class Components(Mapping[str, Component]):
             raise BadInputError(f"{label}: {error}") from None
         return self._with(changes, label)
 
-    def _with(self, changes: Mapping[str, Component], source: str) -> "Components":
+    def _with(self, changes: Entries, source: str) -> "Components":
         other = copy.copy(self)
-        other._entries, other.source = {**self._entries, **changes}, source
+        other.source = source
+        other._chosen = self._chosen.union(changes)
+        other._entries = dict(self._entries)
+        for key, component in changes.items():
+            other._entries[key] = replace(component, changed=component.value != self._own[key].value)
         return other
+
+    def stored(self) -> dict[str, Any]:
+        """These components as plain data for `restored`. Unlike `data`, it keeps provenance and notes."""
+        return {
+            "game": self.game,
+            "source": self.source,
+            "entries": {key: [c.value, c.provenance, c.note] for key, c in self.items()},
+            "chosen": [key for key, c in self.items() if c.changed or key in self._chosen],
+        }
+
+    def restored(self, stored: Mapping[str, Any]) -> "Components":
+        """These components with what `stored` gave laid over them."""
+        fits = stored["game"] == self.game and stored["entries"].keys() <= self.keys()
+        require(fits, f"these components are for {stored['game']}, and do not fit {self.game}")
+        entries = {key: Component(*entry) for key, entry in stored["entries"].items()}
+        other = self._with(entries, stored["source"])
+        other._chosen = frozenset(stored["chosen"])
+        return other
+
+    @property
+    def editions(self) -> int:
+        """The number of today's edition of the game's own values. It is 1 until they are first corrected."""
+        return len(self._editions)
+
+    @property
+    def edition(self) -> int:
+        """The latest edition whose corrections these components have taken up, or 1 if there is none."""
+        numbers = [1]
+        for key in self._corrected:
+            defaults = self._defaults(key)
+            if self[key].value in defaults:
+                numbers.append(defaults.index(self[key].value) + 1)
+        return max(numbers)
+
+    def _defaults(self, key: str) -> list[Any]:
+        return [edition[key].value for edition in self._editions]
+
+    def at_edition(self, edition: int) -> "Components":
+        """These components with the defaults of an edition, counted from 1. Chosen values stay."""
+        number = check_integer(f"the edition of {self.game}'s components", edition, 1, self.editions)
+        return self._with_defaults({key: self._editions[number - 1][key] for key in self._corrected})
+
+    def as_stored(self, data: Any) -> "Components":
+        """These components with whichever earlier defaults `data`, a stored `Components.data`, holds."""
+        earlier = {
+            key: edition[key]
+            for key in self._corrected
+            for edition in self._editions
+            if edition[key].value == _look_up(data, key)
+        }
+        return self._with_defaults(earlier)
+
+    def _with_defaults(self, defaults: Entries) -> "Components":
+        changes = {
+            key: component
+            for key, component in defaults.items()
+            if key not in self._chosen and component.value != self[key].value
+        }
+        return self._with(changes, self.source) if changes else self
+
+    def matches(self, data: Any) -> bool:
+        """Whether `data`, a stored `Components.data`, has these values, but for corrected defaults."""
+        for key, component in self.items():
+            stored, defaults = _look_up(data, key), self._defaults(key)
+            if stored != component.value and not (stored in defaults and component.value in defaults):
+                return False
+        return True
 
     def _without_heading(self, tree: dict[str, Any]) -> dict[str, Any]:
         version, game = tree.pop("format", FORMAT), tree.pop("game", self.game)
@@ -201,16 +310,16 @@ class Components(Mapping[str, Component]):
         for name in sorted(leaf.keys() - set(_LEAF_KEYS)):
             raise unknown(f"key under {key}:", name, _LEAF_KEYS)
         require("value" in leaf, f"{key} has no value")
-        old, own = self[key], self._own[key]
+        old, owns = self[key], [edition[key] for edition in self._editions]
         note = leaf.get("note", old.note)
         try:
             require(isinstance(note, str), f"note must be text, not {brief(note)}")
             value = fold_value(leaf["value"])
             same = value == old.value and leaf.keys() <= {"value", "note"}
-            provenance = old.provenance if same else _provenance(leaf, own, value != own.value)
+            provenance = old.provenance if same else _provenance(leaf, owns, value)
         except BadInputError as error:
             raise BadInputError(f"{key}: {error}") from None
-        return Component(value, provenance, note, changed=value != own.value)
+        return Component(value, provenance, note)
 
     def to_toml(self) -> str:
         """The whole component file, ready to edit. Unedited, it is the game's own, with its comments."""
@@ -225,27 +334,53 @@ class Components(Mapping[str, Component]):
         return _HEADING + "\n".join([f'format = {FORMAT}\ngame = "{self.game}"\n', *tables])
 
 
-def _provenance(leaf: Mapping[str, Any], own: Component, changed: bool) -> str:
-    """What a user's table claims for its value. A label that was merely left in place claims nothing."""
+def _look_up(data: Any, key: str) -> Any:
+    """The value of a dotted key in a tree, or None."""
+    for name in key.split("."):
+        data = data.get(name) if isinstance(data, Mapping) else None
+    return data
+
+
+def _provenance(leaf: Mapping[str, Any], owns: Sequence[Component], value: Any) -> str:
+    """What a user's table claims for its value. A label that was merely left in place claims nothing.
+
+    `owns` is the game's own component in each edition, since the table may be from any of them.
+    """
+    own = owns[-1]
     label, corrected = fold_value(leaf.get("provenance", own.provenance)), leaf.get("corrected", False)
     if label not in PROVENANCES:
         raise unknown("provenance", brief(label).strip("'"), PROVENANCES)
     require(isinstance(corrected, bool), f"corrected must be true or false, not {brief(corrected)}")
-    if label != own.provenance:
-        return label
-    if corrected:
+    if corrected and any(label == earlier.provenance for earlier in owns):
         return "printed"
-    return "assumed" if changed else label
+    return "assumed" if label == own.provenance and value != own.value else label
+
+
+def _entries(tree: Mapping[str, Any]) -> Entries:
+    leaves = _leaves({key: node for key, node in tree.items() if key not in ("format", "game")})
+    return {
+        key: Component(fold_value(leaf["value"]), leaf.get("provenance", "assumed"), leaf.get("note", ""))
+        for key, leaf in leaves
+    }
+
+
+def _read_earlier(path: Path, own: Entries) -> list[Entries]:
+    """For each earlier edition, from the first, the values that the next one replaced."""
+    tree = parse_toml(read_text(path), path) if path.exists() else {}
+    numbers = [str(number + 1) for number in range(len(tree))]
+    require(set(tree) == set(numbers), f"{path}: its tables must be numbered from 1, one for each edition")
+    earlier = [_entries(tree[number]) for number in numbers]
+    strangers = [key for replaced in earlier for key in replaced if key not in own]
+    require(not strangers, f"{path}: the game has no component called {', '.join(strangers)}")
+    return earlier
 
 
 @functools.cache
 def default_components(spec: GameSpec) -> Components:
     """The game's own components."""
-    text = read_text(spec.components_file) if spec.components_file else ""
-    tree = parse_toml(text, spec.components_file)
-    leaves = _leaves({key: node for key, node in tree.items() if key not in ("format", "game")})
-    entries = {
-        key: Component(fold_value(leaf["value"]), leaf.get("provenance", "assumed"), leaf.get("note", ""))
-        for key, leaf in leaves
-    }
-    return Components(spec.name, entries, text)
+    if not spec.components_file:
+        return Components(spec.name, {}, "")
+    text = read_text(spec.components_file)
+    own = _entries(parse_toml(text, spec.components_file))
+    earlier = _read_earlier(Path(spec.components_file).with_suffix(".earlier.toml"), own)
+    return Components(spec.name, own, text, earlier)

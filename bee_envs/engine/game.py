@@ -12,14 +12,14 @@ from bee_envs.engine import kernels
 from bee_envs.engine.batch import Batch, Seeds
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.compiler.linker import Linker
-from bee_envs.engine.components import ComponentSource, default_components, fold, fold_value
+from bee_envs.engine.components import Components, ComponentSource, default_components, fold, fold_value
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
-from bee_envs.engine.state import State, draw
+from bee_envs.engine.state import PICKLE_FORMAT, State, check_pickle_format, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
 from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
 from bee_envs.engine.toolkit.records import Array, blank, dtype_of, narrow, new_records, widen
@@ -99,6 +99,7 @@ class Game:
         self._check_layout()
         self._linker = _linker(spec)
         self._kernels: dict[object, Any] = {}
+        self._editions: dict[int, Game] = {}
 
     @staticmethod
     def option_names(spec: GameSpec) -> list[str]:
@@ -207,6 +208,37 @@ class Game:
         options["components"] = self.components.overlaid(changes.get("components"))
         return Game(self.spec, **options)
 
+    def at_edition(self, edition: int) -> "Game":
+        """The same game with the default components of an earlier edition.
+
+        A game's own components become a new edition each time that they are corrected.
+
+        Args:
+            edition: From 1 to `game.components.editions`, which is today's.
+
+        Returns:
+            A game in which the values that you chose stay as they are. It is this game if nothing changes.
+        """
+        components = self.components.at_edition(edition)
+        if edition not in self._editions:
+            self._editions[edition] = self._with_components(components)
+        return self._editions[edition]
+
+    def as_stored(self, components: Any) -> "Game":
+        """The same game with the defaults that held when something was stored, for carrying that on.
+
+        Args:
+            components: The "components" of a stored `Game.settings()`.
+
+        Returns:
+            A game that takes each earlier default that is stored, unless you chose that component's value.
+            It is this game if nothing changes. Other differences remain, for the caller to refuse.
+        """
+        return self._with_components(self.components.as_stored(components))
+
+    def _with_components(self, components: Components) -> "Game":
+        return self if components is self.components else self.replace(components=components)
+
     def compile(self, kernel: F) -> F:
         """This game's version of a function marked with `kernel`."""
         if kernel not in self._kernels:
@@ -253,9 +285,20 @@ class Game:
         return state
 
     def state_from_dict(self, data: Mapping[str, Any]) -> State:
-        """The state that `State.to_dict` describes. A position that breaks an invariant is refused."""
-        state = State(self, bytearray(read_position(self, data).tobytes()))
-        self.compile(kernels.refresh_one)(state.records, self.rules, -1, 0)
+        """The state that a position describes.
+
+        Args:
+            data: A dict from `State.to_dict`, edited or not.
+
+        Returns:
+            A new state. If the position is from an earlier edition of the components, so is its `game`.
+
+        Raises:
+            BadInputError: The position is for another game, or breaks one of the game's invariants.
+        """
+        game, records = read_position(self, data)
+        state = State(game, bytearray(records.tobytes()))
+        game.compile(kernels.refresh_one)(state.records, game.rules, -1, 0)
         require(state.is_over or state.legal_actions(), f"the {self.name} position leaves no legal action")
         return state
 
@@ -288,7 +331,8 @@ class Game:
             installed = find_spec(self.id) is self.spec
         except BadInputError:
             installed = False
-        return _restore, (self.id if installed else self.spec, self.options, self.components)
+        game = self.id if installed else self.spec
+        return _unpickle, (PICKLE_FORMAT, game, self.options, self.components.stored())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
@@ -297,7 +341,15 @@ class Game:
         return f"<Game {self.id}, {self.num_players} player{'s' * (self.num_players > 1)}>"
 
 
+def _unpickle(version: int, game: str | GameSpec, options: dict[str, Any], stored: dict[str, Any]) -> Game:
+    """Pickles name this function, so it keeps its name and its module."""
+    check_pickle_format(version)
+    spec = game if isinstance(game, GameSpec) else find_spec(game)
+    return Game(spec, components=default_components(spec).restored(stored), **options)
+
+
 def _restore(game: str | GameSpec, options: dict[str, Any], components: ComponentSource) -> Game:
+    """Pickles from before they had a format name this function, `Components` and `Component`."""
     return load(game, components=components, **options)
 
 

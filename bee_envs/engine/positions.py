@@ -1,5 +1,6 @@
 """The engine's share of a position dict: the keys that every game has."""
 
+import warnings
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -20,9 +21,11 @@ MAX_COUNT = 10_000_000
 def write_position(game: "Game", records: Array, viewer: int | None) -> dict[str, Any]:
     spec = game.spec
     state = widen(spec.state, records)
+    edition = game.components.edition
     data = {
         "game": game.name,
         "version": game.version,
+        **({"edition": edition} if edition > 1 else {}),
         "turn": state.turn,
         "player": state.player,
         "points": [
@@ -65,8 +68,8 @@ def _read_header(game: "Game", position: Position, state: GameState) -> None:
     state.is_over, state.ending = True, spec.endings.index(position.ending)
 
 
-def read_position(game: "Game", data: Mapping[str, Any]) -> Array:
-    """The state record of a position dict, after every check."""
+def read_position(game: "Game", data: Mapping[str, Any]) -> tuple["Game", Array]:
+    """The game with the position's edition of the components, and the state record, after every check."""
     spec, source = game.spec, f"the {game.name} position"
     require(isinstance(data, Mapping), f"{source} must be a dict, not {brief(data)}")
     fields = plain(data)
@@ -74,12 +77,39 @@ def read_position(game: "Game", data: Mapping[str, Any]) -> Array:
     require(named == (game.name, game.version), f"this position is for {brief(named)}, not for {game.id}")
     if not spec.score_sources:
         fields.setdefault("points", [{}] * game.num_players)
+    is_whole = "version" in data and "streams" in data
+    edition = fields.pop("edition", None) if game.components.editions > 1 else None
+    editions = _possible_editions(game, edition, is_whole)
     position = validate(spec.position, fields, source)
-    state = blank(spec.state)
-    try:
-        _read_header(game, position, state)
-        spec.check_position(position, game.config)
-        spec.from_dict(position, state, game.wide_rules, game.config)
-        return narrow(spec.state, state)
-    except (ValueError, OverflowError) as error:
-        raise BadInputError(f"{source}: {error}") from None
+    errors = []
+    for edition in editions:
+        try:
+            reader = game.at_edition(edition)
+            records = _read_record(reader, position)
+        except (ValueError, OverflowError) as error:
+            errors.append(error)
+            continue
+        if errors and not is_whole:
+            message = f"{source} is played with edition {edition} of the components, since {errors[0]}"
+            warnings.warn(message, stacklevel=3)
+        return reader, records
+    raise BadInputError(f"{source}: {errors[0]}")
+
+
+def _possible_editions(game: "Game", named: Any, is_whole: bool) -> list[Any]:
+    """The editions of the components that a position may be for, the likeliest first.
+
+    `State.to_dict` names every edition but the first. A position that was typed is most likely for today's.
+    """
+    if named is not None:
+        return [named]
+    editions = list(range(1, game.components.editions + 1))
+    return editions if is_whole else editions[::-1]
+
+
+def _read_record(game: "Game", position: Position) -> Array:
+    state = blank(game.spec.state)
+    _read_header(game, position, state)
+    game.spec.check_position(position, game.config)
+    game.spec.from_dict(position, state, game.wide_rules, game.config)
+    return narrow(game.spec.state, state)

@@ -15,10 +15,13 @@ from bee_envs.engine.spec import GameSpec, Scene
 from bee_envs.engine.toolkit.header import payoff
 from bee_envs.engine.toolkit.records import Array
 from bee_envs.engine.toolkit.seeds import check_seed
-from bee_envs.support.errors import BadInputError, IllegalActionError, unknown
+from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, unknown
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game
+
+#: The version of a pickled `Game` or `State`.
+PICKLE_FORMAT = 1
 
 
 def scores_of(game: "Game", records: Array) -> Array:
@@ -207,7 +210,21 @@ class State:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.game.state_from_dict, (self.to_dict(),)  # the dict outlives any change of record layout
+        # The position as a dict outlives any change of the record's layout.
+        return _unpickle, (PICKLE_FORMAT, self.game, self.to_dict())
+
+
+def check_pickle_format(version: object) -> None:
+    require(
+        version == PICKLE_FORMAT,
+        f"this pickle has format {brief(version)}, but this release reads format {PICKLE_FORMAT}",
+    )
+
+
+def _unpickle(version: int, game: "Game", position: dict[str, Any]) -> State:
+    """Pickles name this function, so it keeps its name and its module."""
+    check_pickle_format(version)
+    return game.state_from_dict(position)
 
 
 def draw(spec: GameSpec, scene: Scene, mode: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path
 import bee_envs
 
 #: Keys that no rule depends on. What players remember serves only `resample`.
-ENGINE_ONLY = ("game", "version", "turn", "memory")
+ENGINE_ONLY = ("game", "version", "edition", "turn", "memory")
 
 
 def reference_for(name):
