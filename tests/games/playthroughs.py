@@ -27,7 +27,7 @@ def playthrough(name):
     options = max(
         reference_for(name).VARIANTS, key=lambda variant: (variant.get("players") != 1, len(variant))
     )
-    game = bee_envs.load(name, **options)
+    game = bee_envs.load(name, **options).at_edition(1)  # so that a corrected box changes no move
     state, dice, lines = game.new_state(SEED), [SEED], [f"{game.id} {json.dumps(options)}, seed {SEED}"]
     for step in range(game.longest_game + 1):
         if step % PICTURE_EVERY == 0 or state.is_over:

@@ -175,6 +175,8 @@ def _goal(minutes: float | None, steps: int | None, done: Progress, earlier: Run
 
 def _game_to_resume(folder: Path, run: Run, game: str | Game) -> Game:
     """A bare name stands for the run's own options and components."""
+    if not isinstance(game, str):
+        game = load(game).as_stored(run.game.get("components"))
     given = load(game).settings()
     compared = {key: given[key] for key in ("game", "version")} if isinstance(game, str) else given
     runs.check_same(folder, run.game, compared)

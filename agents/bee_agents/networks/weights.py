@@ -106,7 +106,7 @@ class Weights:
     def check_game(self, game: Game) -> None:
         """Refuse another game or version. Warn of other options or components, which keep the same layout."""
         require(game.id == self.game_id, f"{self.path} was trained for {brief(self.game_id)}, not {game.id}")
-        options, components = json.loads(json.dumps([game.options, game.components.data]))
+        options = json.loads(json.dumps(game.options))
         trained = dict(self.options)
         if isinstance(trained.get("players"), list) and game.num_players in trained["players"]:
             del trained["players"]
@@ -115,7 +115,8 @@ class Weights:
             for name, value in trained.items()
             if options.get(name) != value and (name != "head_start" or any(game.head_start))
         ]
-        other += ["other components"] * (components != self.components)
+        if not game.components.matches(self.components):
+            other.append("other components")
         if other:
             message = f"{self.path} was trained with {', '.join(other)}, so it may play worse in this game"
             warnings.warn(message, stacklevel=2)

@@ -66,7 +66,7 @@ def plan_matches(suite: dict[str, Any], entrant: Entrant, only: str | None = Non
     plans = []
     for number, (name, ladder) in enumerate(suite["ladders"].items()):
         if only is None or find_spec(only).name == names[number]:
-            game = bee_envs.load(name, players=suite["players"])
+            game = bee_envs.load(name, players=suite["players"]).at_edition(1)
             for rung, (label, opponent) in enumerate(ladder.items()):
                 seed = derive_seed(suite["seed"], Purpose.SUITE, number, rung)
                 plans.append(
