@@ -11,12 +11,12 @@ import numpy as np
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.referee import Played, Referee
 from bee_benchmarks.arena.results.result import summarise
 from bee_benchmarks.arena.results.rows import new_rows
 from bee_benchmarks.arena.results.tally import Tally
 from bee_benchmarks.arena.run import DEFAULT_GAMES_UNTIL_DECIDED, play
 from bee_benchmarks.arena.suite import read_suite
-from bee_benchmarks.arena.table import Played, Table
 from bee_benchmarks.stats.intervals import rate_interval
 from bee_benchmarks.stats.ratings import ELO
 from bee_benchmarks.stats.sequential import MARGIN, SequentialTest
@@ -60,8 +60,8 @@ def simulate(rows, ratings, luck, generator):
 
 def true_win_rates(plan, ratings):
     weights = np.exp(np.array(ratings) / ELO)[plan.lineups]
-    chances = weights / weights.sum(axis=1, keepdims=True)
-    return np.bincount(plan.lineups.ravel(), chances.ravel()) / np.bincount(plan.lineups.ravel())
+    probabilities = weights / weights.sum(axis=1, keepdims=True)
+    return np.bincount(plan.lineups.ravel(), probabilities.ravel()) / np.bincount(plan.lineups.ravel())
 
 
 def coverage(ratings, seats, deals, luck, repeats=REPEATS):
@@ -81,14 +81,14 @@ def coverage(ratings, seats, deals, luck, repeats=REPEATS):
     return wins, scores, rated[1:]  # the anchor's rating is 0 by definition
 
 
-def verdicts(chance, games_alike, repeats=REPEATS):
-    """The share of each verdict, and the median games, if the first agent wins a game with this chance."""
+def verdicts(probability, games_alike, repeats=REPEATS):
+    """The share of each verdict, and the median games, if the first agent wins with this probability."""
     generator, found, lengths = np.random.default_rng(0), collections.Counter(), []
     draws = 1 if games_alike else 2  # both games of a deal going one way is the hardest case
     for _ in range(repeats):
         test, deals = SequentialTest(), 0
         while not test.is_decided and 2 * deals < DEFAULT_GAMES_UNTIL_DECIDED:
-            deals += test.take(generator.binomial(draws, chance, 500) / draws)
+            deals += test.take(generator.binomial(draws, probability, 500) / draws)
         found[test.verdict] += 1
         lengths.append(2 * deals)
     return {verdict: count / repeats for verdict, count in sorted(found.items())}, np.median(lengths)
@@ -97,7 +97,7 @@ def verdicts(chance, games_alike, repeats=REPEATS):
 def first_agent_wins(game, agents, deals):
     """The first agent's share of each game of each deal."""
     plan = Plan(bee_envs.load(game), [enter(agent) for agent in agents], 2 * deals, 0)
-    rows = np.concatenate([played.rows for played in play(Table(plan))])
+    rows = np.concatenate([played.rows for played in play(Referee(plan))])
     return rows["wins"][rows["entrants"] == 0].reshape(deals, 2)
 
 
@@ -133,9 +133,9 @@ def report(part):
         for field in FIELDS:
             yield f"{field}: win rate, score, rating: " + ", ".join(map(_span, coverage(*field)))
     elif part == "sequential":
-        for chance in (0.5, 0.5 + MARGIN, 0.6, 0.8):
+        for probability in (0.5, 0.5 + MARGIN, 0.6, 0.8):
             for alike in (False, True):
-                yield f"chance {chance}, games alike {alike}: {verdicts(chance, alike)}"
+                yield f"probability {probability}, games alike {alike}: {verdicts(probability, alike)}"
     elif part == "mirror":
         for game in read_suite()["ladders"]:
             yield f"{game}, random, 200 games: " + "{:.2%}, {:.2%}".format(*mirror(game, "random", 100))

@@ -26,8 +26,8 @@ def count_alarms(name, repeats, deals):
     game = bee_envs.load(name)
     lab, alarms = Lab("compare", game, "random"), collections.defaultdict(list)
     size = repeats * deals * game.num_players
-    sides = lab.play([lab.arm(side, game, [lab.entrant], size) for side in ("before", "after")])
-    parts = ([Games(side.arm, rows) for rows in np.split(side.rows, repeats)] for side in sides)
+    sides = lab.play([lab.experiment(side, game, [lab.entrant], size) for side in ("before", "after")])
+    parts = ([Games(side.experiment, rows) for rows in np.split(side.rows, repeats)] for side in sides)
     for before, after in zip(*parts, strict=True):
         rows = compare_games(before, after, metrics_of(game))
         for row in rows:

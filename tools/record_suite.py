@@ -15,8 +15,8 @@ import bee_envs
 from bee_agents.champion import default_settings
 from bee_agents.networks.weights import shipped_file
 from bee_benchmarks.arena.entrants import enter
+from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.arena.suite import SUITE_FILE, digest_of_weights, plan_matches, read_suite
-from bee_benchmarks.arena.table import Table
 from bee_envs.support.files import write_json, write_text
 
 MOVES_FILE = Path(__file__).parents[1] / "tests" / "arena" / "suite_moves.json"
@@ -55,8 +55,8 @@ def record_game(name):
     """A digest of the game's settings, and each opponent's settings and first game against `random`."""
     recording = {}
     for plan in plan_matches(read_suite(), enter("random"), name):
-        with contextlib.closing(Table(dataclasses.replace(plan, recorded=1))) as table:
-            played = table(range(1))
+        with contextlib.closing(Referee(dataclasses.replace(plan, recorded=1))) as referee:
+            played = referee(range(1))
         recording["settings"] = hashlib.sha256(
             json.dumps(plan.game.settings(), sort_keys=True).encode()
         ).hexdigest()

@@ -8,7 +8,7 @@ import pytest
 
 import bee_envs
 from bee_benchmarks.arena import run_arena
-from bee_benchmarks.arena.table import Table
+from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance import run_compare
 
 
@@ -36,6 +36,6 @@ def test_another_release_gives_the_stored_results_without_playing(name, command,
     stored, manifest = (json.loads((folder / file).read_text()) for file in ("results.json", "manifest.json"))
     manifest["software"]["bee-envs"] = "0.0"
     (folder / "manifest.json").write_text(json.dumps(manifest))
-    monkeypatch.setattr(Table, "__call__", lambda *_: pytest.fail("a stored game was played again"))
+    monkeypatch.setattr(Referee, "__call__", lambda *_: pytest.fail("a stored game was played again"))
     with pytest.warns(UserWarning, match="begun by bee-envs '0.0'"):
         assert holds(command(folder), stored)

@@ -8,8 +8,8 @@ import bee_envs
 from bee_benchmarks.arena import run, run_arena
 from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.arena.results.rows import new_rows
-from bee_benchmarks.arena.table import Table
 from bee_envs.engine import BadInputError, Purpose, derive_seed
 from tests.arena.helpers import read_rows
 
@@ -73,7 +73,7 @@ def test_one_agent_alone_plays_different_games_on_one_deal(tmp_path):
 
 
 def test_the_short_cut_for_random_agents_plays_the_same_games():
-    quick, asked = (Table(plan_for(["random"] * 4, 3, 240, recorded=n))(range(240)) for n in (0, 240))
+    quick, asked = (Referee(plan_for(["random"] * 4, 3, 240, recorded=n))(range(240)) for n in (0, 240))
     assert (len(quick.actions), len(asked.actions)) == (0, 240)
     assert quick.rows.tobytes() == asked.rows.tobytes()
     assert quick.clock[:, 1].tolist() == asked.clock[:, 1].tolist()

@@ -59,7 +59,9 @@ def test_tune_recovers_a_planted_value(tmp_path):
     assert (target["before"]["verdict"], target["after"]["verdict"]) == ("missed", "met")
     assert bee_envs.load("pollen", components=tmp_path / "components.toml").settings() == result["tuned"]
     *searched, _, fresh = sorted((tmp_path / "games").iterdir())
-    assert not set(column(fresh, "seed")) & {seed for arm in searched[:-1] for seed in column(arm, "seed")}
+    assert not set(column(fresh, "seed")) & {
+        seed for experiment in searched[:-1] for seed in column(experiment, "seed")
+    }
     assert run_tune(POLLEN, {"flower_points": "1..40"}, [f"score={planted:.2f}"], **options) == result
 
 

@@ -15,14 +15,16 @@ from bee_envs.engine import BadInputError
 
 def play(game, names, **options):
     lab = Lab("report", game)
-    return lab.play([lab.arm("test", game, list(map(enter, names)), 12, **options)])[0]
+    return lab.play([lab.experiment("test", game, list(map(enter, names)), 12, **options)])[0]
 
 
 def replay(games, deal, turn):
     """Each state before a step, with its action; and the last state."""
-    arm = games.arm
-    agents = [bee_agents.make(one.name, arm.agent_seed(n, turn)) for n, one in enumerate(arm.entrants)]
-    batch, steps = arm.game.batch(1, seed=[int(games["seed"][deal, turn])], autoreset=False), []
+    experiment = games.experiment
+    agents = [
+        bee_agents.make(one.name, experiment.agent_seed(n, turn)) for n, one in enumerate(experiment.entrants)
+    ]
+    batch, steps = experiment.game.batch(1, seed=[int(games["seed"][deal, turn])], autoreset=False), []
     while not batch.done[0]:
         actions = agents[games["entrants"][deal, turn, batch.players[0]]].act_batch(batch)
         steps.append((batch.state(0), int(actions[0])))
@@ -57,7 +59,7 @@ def test_the_course_of_a_game():
 def test_a_barred_kind_is_played_only_when_nothing_else_is_legal(agent):
     game, kinds = bee_envs.load("pollen"), ("place", "place_far", "face_down", "discard")
     games = play(game, [f"{agent}:barred={'+'.join(kinds)}", agent], barred=kinds)
-    is_barred = np.array([action.kind in games.arm.barred for action in game.actions])
+    is_barred = np.array([action.kind in games.experiment.barred for action in game.actions])
     for turn in range(2):
         steps, _ = replay(games, 0, turn)
         used = [state for state, action in steps if is_barred[action] and state.player == turn]

@@ -5,7 +5,7 @@ import pytest
 
 import bee_envs
 from bee_benchmarks.balance import run_report, run_sweep
-from bee_benchmarks.balance.output.files import to_csv
+from bee_benchmarks.balance.output.document import to_csv
 
 SCRIPT, FORMULA = "<script>alert(1)</script>", "=1+1"
 NAMES = [SCRIPT, FORMULA, "$\\frac$", "{{ 7 * 7 }}", "蜂"]

@@ -7,7 +7,7 @@ import pytest
 import bee_envs
 from bee_benchmarks.balance import run_report
 from bee_benchmarks.balance.lab import Lab
-from bee_benchmarks.balance.recorder import WatchedTable
+from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_envs.engine import BadInputError
 from tests.arena.helpers import snapshot
 
@@ -122,9 +122,9 @@ def test_a_stopped_run_carries_on_to_the_same_files(tmp_path, monkeypatch):
         run_report("pollen", out=tmp_path / "stopped", progress=stop, **options)
     rows = tmp_path / "stopped/games/001-main/games.csv"
     rows.write_bytes(rows.read_bytes()[:-9])  # as a kill may leave it
-    kept, asked, play = rows.read_bytes().count(b"\n") // 2 * 2, [], WatchedTable.__call__
+    kept, asked, play = rows.read_bytes().count(b"\n") // 2 * 2, [], RecordingReferee.__call__
     monkeypatch.setattr(
-        WatchedTable, "__call__", lambda table, games: asked.append(games) or play(table, games)
+        RecordingReferee, "__call__", lambda table, games: asked.append(games) or play(table, games)
     )
     run_report("pollen", out=tmp_path / "stopped", **options)
     assert 0 < kept - 2 <= asked[0].start < 300

@@ -4,14 +4,14 @@ from scipy import stats
 
 from bee_benchmarks.balance.analyses.seats import fair_offsets
 from bee_benchmarks.balance.analyses.skill import intraclass
-from bee_benchmarks.balance.figures import UNPROVEN, Sample, judge, paired, split
+from bee_benchmarks.balance.figures import UNPROVEN, Sample, correct_family, paired, split
 from tools.calibrate_balance import ANY, count_alarms
 
 
 def test_holm_steps_down_and_skips_what_was_not_tested():
     p_values = [0.04, 0.01, None, 0.03, 0.005]
     family = [{"p_value": p, "value": (-1) ** n, "expected": 0} for n, p in enumerate(p_values)]
-    judge(family)
+    correct_family(family)
     assert [test["p_adjusted"] for test in family] == pytest.approx([0.06, 0.03, None, 0.06, 0.02])
     assert [test["verdict"] for test in family] == [UNPROVEN, "lower", UNPROVEN, UNPROVEN, "higher"]
 

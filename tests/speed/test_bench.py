@@ -8,7 +8,7 @@ import pytest
 import bee_envs
 from bee_app.cli import main
 from bee_benchmarks.speed import Comparison, Fact, SpeedReport, placement
-from bee_benchmarks.speed.mcts_match import duel
+from bee_benchmarks.speed.mcts_match import play_match
 from bee_envs.engine import kernel
 
 REPORT = SpeedReport(
@@ -37,8 +37,8 @@ def test_searches_that_disagree_are_not_timed(monkeypatch):
         placement.placement_probes(bee_envs.load("queenz"))
 
 
-def test_a_row_gives_the_median_ratio_its_spread_and_a_missed_aim():
-    assert REPORT.comparisons[0].row()[3:] == ("4M", "1M", "4×", "2–9", "5× missed")
+def test_a_row_gives_the_median_ratio_and_its_spread():
+    assert REPORT.comparisons[0].row()[3:] == ("4M", "1M", "4×", "2–9")
 
 
 def test_only_the_marked_part_of_a_page_is_rewritten(tmp_path):
@@ -59,7 +59,7 @@ def test_a_page_without_marks_is_refused_and_left_alone(tmp_path, capsys):
     assert page.read_text() == "mine"
 
 
-def test_a_duel_is_played_to_its_end_on_both_boards():
-    share, times = duel(bee_envs.load("connect_four"), 2, simulations=20)
-    assert share in (0, 0.25, 0.5, 0.75, 1)
+def test_a_match_is_played_to_its_end_on_both_boards():
+    shares, times = play_match(bee_envs.load("connect_four"), 2, simulations=20)
+    assert len(shares) == 2 and set(shares) <= {0, 0.5, 1}
     assert len(times) == 2

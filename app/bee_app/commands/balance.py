@@ -148,7 +148,7 @@ def _print_statements(document: Document) -> None:
 
 def _print_mechanics(document: Document) -> None:
     from bee_benchmarks.balance.analyses.mechanics import test_of
-    from bee_benchmarks.balance.output.wording import say
+    from bee_benchmarks.balance.wording import say
 
     rows = [
         [
@@ -168,7 +168,7 @@ def _print_mechanics(document: Document) -> None:
 
 
 def _print_changes(document: Document) -> None:
-    from bee_benchmarks.balance.output.wording import say
+    from bee_benchmarks.balance.wording import say
 
     rows = [
         [
@@ -182,7 +182,7 @@ def _print_changes(document: Document) -> None:
 
 
 def _print_traces(document: Document) -> None:
-    from bee_benchmarks.balance.output.wording import say, typed
+    from bee_benchmarks.balance.wording import say, typed
 
     traces = document["metrics"][:3]
     columns = ([say(place, trace["is_share"]) for place in trace["points"]] for trace in traces)
@@ -192,7 +192,7 @@ def _print_traces(document: Document) -> None:
 
 
 def _print_tuned(session: Session, document: Document) -> None:
-    from bee_benchmarks.balance.output.wording import typed
+    from bee_benchmarks.balance.wording import typed
 
     assert session.folder is not None
     flags = ["--components", str(session.folder / "components.toml")]
@@ -286,7 +286,9 @@ def power(
         float, typer.Option(help="The least that matters: 0.02 is 52% against 50%.")
     ] = 0.02,
     metric: Annotated[str, typer.Option(help="What is measured.")] = "seat.0",
-    chance: Annotated[float, typer.Option("--power", help="The chance of finding such a difference.")] = 0.8,
+    probability: Annotated[
+        float, typer.Option("--power", help="The chance of finding such a difference.")
+    ] = 0.8,
     comparisons: Annotated[int, typer.Option(help="How many tests it will be corrected among.")] = 1,
 ) -> None:
     """How many games a question needs."""
@@ -294,6 +296,6 @@ def power(
 
     with session.running() as running:
         document = run_power(
-            session.game, difference, metric=metric, power=chance, comparisons=comparisons, **running
+            session.game, difference, metric=metric, power=probability, comparisons=comparisons, **running
         )
     session.show(document)

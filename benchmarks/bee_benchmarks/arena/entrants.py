@@ -11,14 +11,14 @@ from bee_envs.engine import Agent, require
 from bee_envs.engine.agents import RUN_FILE, AgentLike, make_agent
 
 #: Agents from these packages are known to decide from resampled states alone, so they get the real batch.
-TRUSTED_PACKAGES = ("bee_agents", "bee_benchmarks", "bee_training")
+BUILTIN_PACKAGES = ("bee_agents", "bee_benchmarks", "bee_training")
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
     source: str | Agent  # a name whose path, if it has one, is absolute; or the object itself
-    is_trusted: bool
+    is_builtin: bool
     files: tuple[Path, ...] = ()  # what its play depends on
     sha256: str | None = None  # of those files
 
@@ -39,8 +39,8 @@ def _digest(files: tuple[Path, ...]) -> str | None:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() if files else None
 
 
-def _is_trusted(module: str) -> bool:
-    return module.partition(".")[0] in TRUSTED_PACKAGES
+def _is_builtin(module: str) -> bool:
+    return module.partition(".")[0] in BUILTIN_PACKAGES
 
 
 def _from_name(name: str, is_path: bool) -> Entrant:
@@ -51,7 +51,7 @@ def _from_name(name: str, is_path: bool) -> Entrant:
         return Entrant(name, f"{file}:{tail}", False, (file,), _digest((file,)))
     entries = () if is_path else entry_points(group="bee_envs.agents", name=name.partition(":")[0].lower())
     for entry in entries:
-        return Entrant(name, name, _is_trusted(entry.module))
+        return Entrant(name, name, _is_builtin(entry.module))
     make_agent(Path(name) if is_path else name, 0)  # it is a training run, or this says what is wrong
     text, settings = (name, "") if os.path.isdir(os.path.expanduser(name)) else (head, f":{tail}")
     folder = Path(text).expanduser().resolve()
@@ -64,6 +64,6 @@ def enter(agent: AgentLike, name: str | None = None) -> Entrant:
     if isinstance(agent, str | os.PathLike):
         found = _from_name(os.fspath(agent).strip(), not isinstance(agent, str))
     else:
-        is_trusted = hasattr(make_agent(agent), "act_batch") and _is_trusted(type(agent).__module__)
-        found = Entrant(type(agent).__name__, agent, is_trusted)
+        is_builtin = hasattr(make_agent(agent), "act_batch") and _is_builtin(type(agent).__module__)
+        found = Entrant(type(agent).__name__, agent, is_builtin)
     return found if name is None else replace(found, name=name)

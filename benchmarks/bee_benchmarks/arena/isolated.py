@@ -1,4 +1,7 @@
-"""Users' agents, which may raise, hang or die. `Host` runs beside the agent, and `Guest` is our end of it."""
+"""Users' agents, which may raise, hang or die.
+
+`Host` runs beside the agent, and `UserAgent` is our end of it.
+"""
 
 import copy
 import random
@@ -101,7 +104,7 @@ def reason_for(error: ForfeitError) -> str:
     return "".join(filter(str.isprintable, " ".join(str(error).split())))[:MAX_REASON]
 
 
-class Guest:
+class UserAgent:
     """A named agent, or any under a move timeout, lives in its own process, which is replaced if lost."""
 
     def __init__(self, game: Game, entrant: Entrant, move_timeout: float | None) -> None:

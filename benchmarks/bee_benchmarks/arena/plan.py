@@ -75,7 +75,7 @@ class Plan:
 
     @property
     def measures(self) -> tuple[str, ...]:
-        """The names of any further whole numbers in each game's row, which a `Watcher` gives."""
+        """The names of any further whole numbers in each game's row, which a `Recorder` gives."""
         return ()
 
     @property

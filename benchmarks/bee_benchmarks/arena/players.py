@@ -1,4 +1,4 @@
-"""The three ways in which an entrant is asked for its moves. Only trusted agents ever see the real batch."""
+"""The three ways in which an entrant is asked for its moves. Only our own agents ever see the real batch."""
 
 import time
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from bee_benchmarks.arena.isolated import ForfeitError, Guest, Host, illegal, reason_for
+from bee_benchmarks.arena.isolated import ForfeitError, Host, UserAgent, illegal, reason_for
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.policy import draw
 from bee_envs.engine import Array, Batch, IllegalActionError, Purpose
@@ -39,7 +39,7 @@ class Player(Protocol):
         """An action for each slot in `where` that it does not forfeit, and the seconds spent thinking."""
 
 
-class TrustedPlayer:
+class BuiltinPlayer:
     def __init__(self, plan: Plan, entrant: int) -> None:
         plan.entrants[entrant].check_files()
         source, turns = plan.entrants[entrant].source, range(plan.game.num_players)
@@ -53,28 +53,28 @@ class TrustedPlayer:
         return actions, time.perf_counter() - started
 
 
-class GuestPlayer:
+class UserPlayer:
     """A user's agent. Its seeds and resamples follow from the game's number, never from the deal's seed."""
 
-    def __init__(self, plan: Plan, entrant: int, guest: Guest) -> None:
-        self._entrant, self._guest, self._seed = entrant, guest, plan.agent_seed(entrant, 0)
+    def __init__(self, plan: Plan, entrant: int, agent: UserAgent) -> None:
+        self._entrant, self._agent, self._seed = entrant, agent, plan.agent_seed(entrant, 0)
         self._sitting: Sitting | None = None
         self._seats: list[int] = []  # those that it has been prepared for in that sitting
 
     def move(self, sitting: Sitting, where: Array) -> tuple[Array, float]:
-        actions, before = np.zeros(len(where), np.int64), self._guest.seconds
+        actions, before = np.zeros(len(where), np.int64), self._agent.seconds
         slots = np.flatnonzero(where).tolist()
-        answers = self._ask_together(sitting, slots) if self._guest.is_policy and len(slots) > 1 else {}
+        answers = self._ask_together(sitting, slots) if self._agent.is_policy and len(slots) > 1 else {}
         for slot in slots:
             try:
-                if self._guest.is_policy:
+                if self._agent.is_policy:
                     action = self._from_policy(sitting, slot, answers.get(slot))
                 else:
                     action = self._from_agent(sitting, slot)
                 actions[slot] = sitting.check(slot, action)
             except ForfeitError as error:
                 sitting.forfeit(slot, error)
-        return actions, self._guest.seconds - before
+        return actions, self._agent.seconds - before
 
     def _step_seed(self, sitting: Sitting, slot: int) -> int:
         step = int(sitting.batch.slots["steps"][slot])
@@ -86,11 +86,11 @@ class GuestPlayer:
         state = sitting.batch.state(slot)
         if state.player not in self._seats:
             seed = derive_seed(self._seed, Purpose.AGENT, int(sitting.games[slot]), state.player)
-            self._guest.ask(Host.renew, len(self._seats), seed)
-            self._guest.ask(Host.reset, len(self._seats), state.player, seed)
+            self._agent.ask(Host.renew, len(self._seats), seed)
+            self._agent.ask(Host.reset, len(self._seats), state.player, seed)
             self._seats.append(state.player)
         view = fair_view(state, self._step_seed(sitting, slot))
-        return self._guest.ask(Host.act, self._seats.index(state.player), view.records.tobytes())
+        return self._agent.ask(Host.act, self._seats.index(state.player), view.records.tobytes())
 
     def _ask_together(self, sitting: Sitting, slots: list[int]) -> dict[int, Array]:
         """A policy's answers by slot; none if it fails, since asking singly then finds the games at fault."""
@@ -98,7 +98,7 @@ class GuestPlayer:
         observations = batch.observe(batch.players, slots)[slots]
         try:
             return dict(
-                zip(slots, self._guest.ask(Host.choose, observations, batch.masks[slots]), strict=True)
+                zip(slots, self._agent.ask(Host.choose, observations, batch.masks[slots]), strict=True)
             )
         except ForfeitError:
             return {}
@@ -107,7 +107,7 @@ class GuestPlayer:
         mask = sitting.batch.masks[slot]
         if answer is None:
             observation = sitting.batch.state(slot).observe()
-            answer = self._guest.ask(Host.choose, observation[None], mask[None].copy())[0]
+            answer = self._agent.ask(Host.choose, observation[None], mask[None].copy())[0]
         if not np.ndim(answer):
             return int(answer)
         try:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bee_agents.base import choice_seed
 from bee_agents.random import RandomAgent
-from bee_benchmarks.arena.players import Player, Sitting, TrustedPlayer
+from bee_benchmarks.arena.players import BuiltinPlayer, Player, Sitting
 from bee_envs.engine import Array, kernel, scratch
 from bee_envs.engine.stepping import random_action, step
 
@@ -29,7 +29,7 @@ def _finish_each(
 
 def finish_if_random(sitting: Sitting, players: Sequence[Player], clock: Array) -> None:
     """If every player is `random`, play the games out with the very moves that asking them would give."""
-    agents = [player.agents[sitting.turn] for player in players if isinstance(player, TrustedPlayer)]
+    agents = [player.agents[sitting.turn] for player in players if isinstance(player, BuiltinPlayer)]
     seeds = np.array([a.derived_seed for a in agents if type(a) is RandomAgent and not a.barred], np.int64)
     if len(seeds) == len(players):
         batch, moves = sitting.batch, np.zeros(len(players), np.int64)

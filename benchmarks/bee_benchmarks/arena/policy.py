@@ -24,12 +24,12 @@ class Policy(abc.ABC):
         return draw(answer, state.action_mask(), self._generator.random()) if answer.ndim else answer.item()
 
 
-def draw(weights: Array, mask: Array, chance: float) -> int:
-    """The legal action that `chance`, in [0, 1), picks in proportion to `weights`."""
+def draw(weights: Array, mask: Array, uniform: float) -> int:
+    """The legal action that `uniform`, in [0, 1), picks in proportion to `weights`."""
     legal = np.flatnonzero(mask)
     totals = np.cumsum(weights[legal], dtype=np.float64)
     if not (np.all(weights[legal] >= 0) and 0 < totals[-1] < np.inf):
         raise IllegalActionError(
             "the legal actions' probabilities must be finite, not negative, and not all 0"
         )
-    return int(legal[np.searchsorted(totals / totals[-1], chance, side="right")])
+    return int(legal[np.searchsorted(totals / totals[-1], uniform, side="right")])

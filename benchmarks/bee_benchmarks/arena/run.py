@@ -6,11 +6,11 @@ from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.plan import MAX_GAMES, Plan
+from bee_benchmarks.arena.referee import BATCH_SIZE, Played, Referee
 from bee_benchmarks.arena.results.folder import FolderName
 from bee_benchmarks.arena.results.result import Result, summarise
 from bee_benchmarks.arena.results.store import open_store
 from bee_benchmarks.arena.results.tally import Tally
-from bee_benchmarks.arena.table import BATCH_SIZE, Played, Table
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import Game, require
 from bee_envs.engine.agents import AgentLike
@@ -30,10 +30,10 @@ MAX_TASK_ROTATIONS = 4 * BATCH_SIZE
 
 
 def play(
-    table: Table, first: int = 0, workers: int | None = 1, ray: str | None = None
+    referee: Referee, first: int = 0, workers: int | None = 1, ray: str | None = None
 ) -> Generator[Played, None, None]:
     """The games from `first` on, in order, in stretches whose length follows the speed of play."""
-    plan, rotations = table.plan, 1
+    plan, rotations = referee.plan, 1
 
     def stretches() -> Iterator[range]:
         start = first
@@ -42,7 +42,7 @@ def play(
             yield games
             start = games.stop
 
-    with contextlib.closing(spread(table, stretches(), workers, ray)) as results:
+    with contextlib.closing(spread(referee, stretches(), workers, ray)) as results:
         for played in results:
             growth = min(TASK_SECONDS / max(played.seconds, 1e-6), 16)
             rotations = min(max(int(growth * len(played.rows) / plan.rotation_games), 1), MAX_TASK_ROTATIONS)
@@ -56,15 +56,15 @@ def run_plan(
     check_workers(workers, ray)
     tally, report = Tally(plan), progress or (lambda done, total: None)
     with contextlib.ExitStack() as stack:
-        table = stack.enter_context(contextlib.closing(Table(plan)))
-        table.seat_players()  # before a folder is made, so that a mistake leaves nothing behind
+        referee = stack.enter_context(contextlib.closing(Referee(plan)))
+        referee.seat_players()  # before a folder is made, so that a mistake leaves nothing behind
         store = None if out is None else stack.enter_context(open_store(out, plan))
         if store:
             tally.clock += store.read_clock()
             for played in store.read_rows():
                 tally.add(played)
         report(tally.games, plan.games)
-        stretches = stack.enter_context(contextlib.closing(play(table, tally.games, workers, ray)))
+        stretches = stack.enter_context(contextlib.closing(play(referee, tally.games, workers, ray)))
         while not tally.is_complete:
             played = tally.add(next(stretches))
             if store:

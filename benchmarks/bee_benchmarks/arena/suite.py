@@ -14,10 +14,10 @@ import bee_envs
 from bee_agents.networks.weights import SHIPPED
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder
 from bee_benchmarks.arena.results.result import RESULT_VERSION, Result
 from bee_benchmarks.arena.run import Progress, count_replays, run_plan
-from bee_benchmarks.arena.table import Table
 from bee_benchmarks.workers import check_workers
 from bee_envs.engine import Purpose, derive_seed, require, unknown
 from bee_envs.engine.agents import AgentLike
@@ -118,8 +118,8 @@ def run_suite(
     plans = plan_matches(suite if games is None else suite | {"games": games}, entrant, game)
     plans = [dataclasses.replace(plan, move_timeout=move_timeout, recorded=recorded) for plan in plans]
     for plan in {plan.game: plan for plan in plans}.values():  # refuse an agent now, not four games later
-        with contextlib.closing(Table(plan)) as table:
-            table.seat_players()
+        with contextlib.closing(Referee(plan)) as referee:
+            referee.seat_players()
     command = {"suite": suite["version"], "matches": [plan.game.id for plan in plans]}
     command |= {key: plans[0].describe()[key] for key in ("agents", "games", "move_timeout", "replays")}
     with contextlib.nullcontext() if out is None else claim_folder(out, "suite", command) as folder:

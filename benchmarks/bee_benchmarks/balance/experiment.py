@@ -1,4 +1,4 @@
-"""`Arm`: one experiment, which is an arena plan with agent seeds of its own and more measures in each row."""
+"""`Experiment`: an arena plan with agent seeds of its own and more measures in each row."""
 
 import functools
 import re
@@ -9,14 +9,16 @@ from typing import Any
 from bee_benchmarks.arena.plan import Plan
 from bee_envs.engine import Array, Purpose, derive_seed
 
-COURSE = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
+#: In place of a leader, when the lead is shared.
+NO_LEADER = -1
+GAME_FLOW = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
 #: For each kind of action: steps that played it, that had it beside another kind, and both at once.
 SURVEY = ("played", "optional", "chosen")
 
 
 @dataclass(frozen=True)
-class Arm(Plan):
-    """Arms with the same `seed` play the same deals. Those with different names play them independently."""
+class Experiment(Plan):
+    """Experiments with the same `seed` play the same deals. Different names make them independent."""
 
     name: str = ""
     game_seconds: float = 1.0  # a forecast, for tasks and progress; it changes no result
@@ -28,7 +30,7 @@ class Arm(Plan):
         game = self.game
         points = [f"points_{seat}_{name}" for seat in range(game.num_players) for name in self.sources]
         survey = [f"{count}_{kind}" for count in SURVEY for kind in game.action_kinds if self.surveys_kinds]
-        return tuple(map(_column, (*COURSE, *points, *survey, *["forced"] * bool(self.barred))))
+        return tuple(map(_column, (*GAME_FLOW, *points, *survey, *["forced"] * bool(self.barred))))
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -51,28 +53,28 @@ def _column(name: str) -> str:
 
 @dataclass(frozen=True)
 class Games:
-    """An arm's rows. Every array here has one row for each deal, and one column for each game on it."""
+    """An experiment's rows. Every array here has a row for each deal, and a column for each game on it."""
 
-    arm: Arm
+    experiment: Experiment
     rows: Array
 
     @property
     def deals(self) -> int:
-        return len(self.rows) // self.arm.deal_games
+        return len(self.rows) // self.experiment.deal_games
 
     def __getitem__(self, name: str) -> Array:
         """A field of the rows, or a measure. `wins`, `scores` and `entrants` have a third axis, of seats."""
         is_field = name in (self.rows.dtype.names or ())
         values = self.rows[name] if is_field else self.rows["measures"][:, self._place(name)]
-        return values.reshape(self.deals, self.arm.deal_games, *values.shape[1:])
+        return values.reshape(self.deals, self.experiment.deal_games, *values.shape[1:])
 
     def _place(self, measure: str) -> int:
-        return self.arm.measures.index(_column(measure))
+        return self.experiment.measures.index(_column(measure))
 
     def points(self, source: str) -> Array:
         """Each seat's points from one source."""
-        places = [self._place(f"points_{seat}_{source}") for seat in range(self.arm.game.num_players)]
-        return self.rows["measures"][:, places].reshape(self.deals, self.arm.deal_games, -1)
+        places = [self._place(f"points_{seat}_{source}") for seat in range(self.experiment.game.num_players)]
+        return self.rows["measures"][:, places].reshape(self.deals, self.experiment.deal_games, -1)
 
     def heading(self) -> dict[str, Any]:
         return {"games": len(self.rows), "deals": self.deals}

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
+from bee_benchmarks.stats.corrections import holm
 from bee_benchmarks.stats.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
 from bee_envs.engine import Array
 
@@ -107,17 +108,13 @@ def split(sample: Sample, is_in: Array) -> Document:
     return _student(float(groups[0].mean() - groups[1].mean()), variance, smaller - 1, is_testable)
 
 
-def judge(family: Sequence[Document]) -> None:
-    """Give each test its `p_adjusted`, by Holm's method, and its `verdict`.
-
-    The chance of any false finding in the family is then at most 5%, however its tests are related.
-    """
+def correct_family(family: Sequence[Document]) -> None:
+    """Give each test its `p_adjusted`, by Holm's method, and its `verdict`."""
     for test in family:
         test |= {"p_adjusted": None, "verdict": UNPROVEN}
-    made = sorted((test for test in family if test["p_value"] is not None), key=lambda test: test["p_value"])
-    adjusted = 0.0
-    for rank, test in enumerate(made):
-        adjusted = test["p_adjusted"] = max(adjusted, min((len(made) - rank) * test["p_value"], 1.0))
+    made = [test for test in family if test["p_value"] is not None]
+    for test, adjusted in zip(made, holm([test["p_value"] for test in made]), strict=True):
+        test["p_adjusted"] = adjusted
         if adjusted < ALPHA:
             test["verdict"] = HIGHER if test["value"] > test["expected"] else LOWER
 

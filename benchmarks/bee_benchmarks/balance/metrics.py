@@ -6,9 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.balance.experiment import NO_LEADER, Games
 from bee_benchmarks.balance.figures import Document, Sample
-from bee_benchmarks.balance.recorder import LEVEL
 from bee_envs.engine import Array, Game, unknown
 from bee_envs.engine.components import fold_key
 
@@ -40,7 +39,7 @@ def _ties(games: Games) -> Sample:
 def _comebacks(games: Games) -> Sample:
     leaders = games["halfway_leader"]
     lost = np.take_along_axis(games["wins"], leaders[..., None], axis=2)[..., 0] == 0
-    return Sample.of(lost, leaders != LEVEL, is_rate=True)
+    return Sample.of(lost, leaders != NO_LEADER, is_rate=True)
 
 
 def _branching(games: Games) -> Sample:
@@ -56,7 +55,7 @@ def _points(source: str, games: Games) -> Sample:
 
 
 def _share(source: str, games: Games) -> Sample:
-    total = sum(_points(name, games).totals for name in games.arm.sources)
+    total = sum(_points(name, games).totals for name in games.experiment.sources)
     return Sample(_points(source, games).totals, np.asarray(total))
 
 
@@ -78,14 +77,14 @@ def seat_metrics(game: Game) -> list[Metric]:
 
 
 def metrics_of(game: Game) -> list[Metric]:
-    spec, has_rivals = game.spec, game.num_players > 1
+    spec, has_opponents = game.spec, game.num_players > 1
     found = [*seat_metrics(game), Metric("turns", "Turns in a game", partial(_mean, "turns"))]
     found.append(Metric("branching", "Choices at a decision", _branching))
-    if has_rivals:
+    if has_opponents:
         found.append(Metric("ties", "Games tied", _ties, True))
     if spec.score_sources:
         found.append(Metric("score", "A player's score", partial(_mean, "scores")))
-    if spec.score_sources and has_rivals:
+    if spec.score_sources and has_opponents:
         found.append(Metric("margin", "Winning margin", lambda games: Sample.of(margins(games))))
         found.append(Metric("lead_changes", "Lead changes in a game", partial(_mean, "lead_changes")))
         found.append(Metric("comebacks", "Halfway leaders who lose", _comebacks, True))

@@ -1,14 +1,12 @@
-"""Takes an arm's measures while its games are played."""
+"""Takes an experiment's measures while its games are played."""
 
 import numpy as np
 
 from bee_benchmarks.arena.players import Sitting
-from bee_benchmarks.arena.table import Table
-from bee_benchmarks.balance.experiment import SURVEY, Arm
+from bee_benchmarks.arena.referee import Referee
+from bee_benchmarks.balance.experiment import NO_LEADER, SURVEY, Experiment
 from bee_envs.engine import Array, copy_record, hooks, kernel
 from bee_envs.engine.stepping import only_choice, refresh_legal
-
-LEVEL = -1  # in place of a leader
 
 
 @kernel
@@ -30,30 +28,30 @@ def _count_barred(
             action = only_choice(state, rule_set)
 
 
-class Watch:
-    def __init__(self, arm: Arm, sitting: Sitting) -> None:
-        self._arm, self._batch = arm, sitting.batch
-        game, size = arm.game, sitting.batch.size
+class MeasureRecorder:
+    def __init__(self, experiment: Experiment, sitting: Sitting) -> None:
+        self._experiment, self._batch = experiment, sitting.batch
+        game, size = experiment.game, sitting.batch.size
         kinds = game.action_kinds
         self._kinds = np.array([kinds.index(action.kind) for action in game.actions])
         self._members = np.eye(len(kinds), dtype=np.float32)[self._kinds]
-        self._is_barred = np.array([action.kind in arm.barred for action in game.actions])
+        self._is_barred = np.array([action.kind in experiment.barred for action in game.actions])
         is_first = sitting.seating == 0
         self._barred_seats = np.where(is_first.any(axis=1), is_first.argmax(axis=1), -1)
         self._decisions, self._choices, self._forced, self._turns = np.zeros((4, size), np.int64)
         self._survey = np.zeros((len(SURVEY), size, len(kinds)), np.int64)
-        self._leaders = np.full((size, 1), LEVEL, np.int8)  # after each turn
+        self._leaders = np.full((size, 1), NO_LEADER, np.int8)  # after each turn
 
     def see(self, actions: Array, playing: Array) -> None:
-        batch, game = self._batch, self._arm.game
+        batch, game = self._batch, self._experiment.game
         choices = np.bitwise_count(batch.records["legal"].view(np.uint64)).sum(axis=1, dtype=np.int64)
         is_decision = playing & (choices > 1)
         self._decisions += is_decision
         self._choices += choices * is_decision
         self._note_leaders(playing)
-        if self._arm.surveys_kinds:
+        if self._experiment.surveys_kinds:
             self._survey_kinds(actions, playing)
-        if self._arm.barred:
+        if self._experiment.barred:
             seats, count = np.where(playing, self._barred_seats, -1), game.compile(_count_barred)
             count(
                 batch.records, game.rules, game.new_records(), actions, self._is_barred, seats, self._forced
@@ -61,7 +59,7 @@ class Watch:
 
     def _note_leaders(self, playing: Array) -> None:
         """Who leads on public points and head starts, wherever a turn has just ended."""
-        records, game = self._batch.records, self._arm.game
+        records, game = self._batch.records, self._experiment.game
         slots = np.flatnonzero(playing & (records["turn"] > self._turns))
         if not len(slots):
             return
@@ -71,8 +69,8 @@ class Watch:
 
     def _write_leaders(self, slots: Array, turns: Array, is_ahead: Array) -> None:
         if turns.max() >= self._leaders.shape[1]:
-            self._leaders = np.pad(self._leaders, ((0, 0), (0, turns.max() + 32)), constant_values=LEVEL)
-        self._leaders[slots, turns] = np.where(is_ahead.sum(axis=1) == 1, is_ahead.argmax(axis=1), LEVEL)
+            self._leaders = np.pad(self._leaders, ((0, 0), (0, turns.max() + 32)), constant_values=NO_LEADER)
+        self._leaders[slots, turns] = np.where(is_ahead.sum(axis=1) == 1, is_ahead.argmax(axis=1), NO_LEADER)
 
     def _survey_kinds(self, actions: Array, playing: Array) -> None:
         offered = self._batch.masks[playing] @ self._members > 0
@@ -84,22 +82,22 @@ class Watch:
         """How often a sole leader was followed by another. A spell with the lead shared is passed over."""
         changes, last = np.zeros(len(self._leaders), np.int64), self._leaders[:, 0]
         for leader in self._leaders.T:
-            changes += (leader != LEVEL) & (last != LEVEL) & (leader != last)
-            last = np.where(leader == LEVEL, last, leader)
+            changes += (leader != NO_LEADER) & (last != NO_LEADER) & (leader != last)
+            last = np.where(leader == NO_LEADER, last, leader)
         return changes
 
     def measures(self) -> Array:
-        arm, records = self._arm, self._batch.records
-        slots, seats, turns = np.arange(len(records)), arm.game.num_players, records["turn"]
+        experiment, records = self._experiment, self._batch.records
+        slots, seats, turns = np.arange(len(records)), experiment.game.num_players, records["turn"]
         self._write_leaders(slots, turns, (records["winners"][:, None] >> np.arange(seats)) & 1)
-        course = turns, self._decisions, self._choices, self._lead_changes(), self._leaders[slots, turns // 2]
-        points = records["points"][:, :seats, : len(arm.sources)].reshape(len(records), -1)
-        survey = list(self._survey) if arm.surveys_kinds else []
-        return np.column_stack([*course, points, *survey, *[self._forced] * bool(arm.barred)])
+        flow = turns, self._decisions, self._choices, self._lead_changes(), self._leaders[slots, turns // 2]
+        points = records["points"][:, :seats, : len(experiment.sources)].reshape(len(records), -1)
+        survey = list(self._survey) if experiment.surveys_kinds else []
+        return np.column_stack([*flow, points, *survey, *[self._forced] * bool(experiment.barred)])
 
 
-class WatchedTable(Table):
-    plan: Arm
+class RecordingReferee(Referee):
+    plan: Experiment
 
-    def watch(self, sitting: Sitting) -> Watch:
-        return Watch(self.plan, sitting)
+    def new_recorder(self, sitting: Sitting) -> MeasureRecorder:
+        return MeasureRecorder(self.plan, sitting)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import MIN_DEALS, UNPROVEN, Document
 from bee_benchmarks.balance.metrics import Metric, find_metric, seat_metrics
-from bee_benchmarks.balance.output.wording import exact
+from bee_benchmarks.balance.wording import exact
 from bee_envs.engine import BadInputError, Game, require
 from bee_envs.engine.components import fold_key
 from bee_envs.support.errors import brief

@@ -2,17 +2,20 @@
 
 import time
 
+import numpy as np
+
 import bee_agents
 from bee_benchmarks.speed.peers import open_spiel_bot, open_spiel_opening
-from bee_envs import Game
+from bee_envs.engine import Array, Game
 
 
-def duel(
+def play_match(
     game: Game, games: int, ms: float | None = None, simulations: int | None = None
-) -> tuple[float, list[float]]:
-    """Our share of the wins, with draws as halves and seats alternating, and each side's mean ms a move."""
+) -> tuple[Array, list[float]]:
+    """Our share of each win, with draws as halves and seats alternating, and each side's mean ms a move."""
     settings = f"ms={ms}" if ms else f"simulations={simulations}"
-    share, seconds, moves = 0.0, [0.0, 0.0], [0, 0]
+    shares = np.zeros(games)
+    seconds, moves = [0.0, 0.0], [0, 0]
     for number in range(games):
         ours, seat = bee_agents.make(f"mcts:{settings}", number), number % 2
         theirs = open_spiel_bot(
@@ -26,5 +29,5 @@ def duel(
             moves[side] += 1
             state.apply(column)
             mirror.apply_action(column)
-        share += (mirror.returns()[seat] + 1) / 2 / games
-    return share, [1000 * total / count for total, count in zip(seconds, moves, strict=True)]
+        shares[number] = (mirror.returns()[seat] + 1) / 2
+    return shares, [1000 * total / count for total, count in zip(seconds, moves, strict=True)]

@@ -1,8 +1,7 @@
-"""What a speed run measures, against which peer, and what we aim for."""
+"""What a speed run measures, and against which peer."""
 
 import importlib.util
 import itertools
-import math
 import statistics
 import tempfile
 import tracemalloc
@@ -10,19 +9,22 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 import bee_envs
 from bee_benchmarks.speed import ours, peers
-from bee_benchmarks.speed.mcts_match import duel
+from bee_benchmarks.speed.mcts_match import play_match
 from bee_benchmarks.speed.placement import placement_probes
 from bee_benchmarks.speed.report import Comparison, Fact, SpeedReport
 from bee_benchmarks.speed.timing import Probe, interleave, on_cores
+from bee_benchmarks.stats.intervals import rate_interval
 from bee_envs import Game
 from bee_envs.support.checks import check_integer
 
 #: The one game that the peers have too, and the one whose tableaus the placement search is timed on.
 YARDSTICK, TABLEAUS = "connect_four", "queenz"
 ROUND_SECONDS = 0.15
-DUEL_GAMES = 400
+MATCH_GAMES = 400
 
 SPIEL, SPIEL_MCTS = "OpenSpiel C++ Connect Four", "OpenSpiel C++ MCTSBot"
 PGX_FOUR, PGX_HEX, ZOO = "Pgx Connect Four", "Pgx Hex", "PettingZoo Connect Four"
@@ -46,7 +48,7 @@ class Row(NamedTuple):
     game: str
     probe: Probe
     peer: str
-    aim: float
+    aim: float  # the ratio that counts as good; it appears in the JSON only
 
 
 def label(game: Game) -> str:
@@ -104,11 +106,12 @@ def _growth(game: Game) -> Iterator[Fact]:
         yield Fact(f"{what}: memory", game.name, costs[1][1] / costs[0][1], "×")
 
 
-def _duels(game: Game) -> Iterator[Fact]:
+def _matches(game: Game) -> Iterator[Fact]:
     for terms, budget in (("10 ms a move", {"ms": 10}), ("1,000 simulations a move", {"simulations": 1000})):
-        share, (our_ms, their_ms) = duel(game, DUEL_GAMES, **budget)
-        margin = 196 * math.sqrt(share * (1 - share) / DUEL_GAMES)
-        note = f"± {margin:.1f} at 95%, {DUEL_GAMES} games; we used {our_ms:.1f} ms a move, it {their_ms:.1f}"
+        shares, (our_ms, their_ms) = play_match(game, MATCH_GAMES, **budget)
+        share, low, high = map(float, rate_interval(shares, np.ones(MATCH_GAMES)))
+        times = f"we used {our_ms:.1f} ms a move, it {their_ms:.1f}"
+        note = f"{low:.1%} to {high:.1%}, {MATCH_GAMES} games; {times}"
         yield Fact(f"our share of wins against {SPIEL_MCTS}", f"{game.name}, {terms}", 100 * share, "%", note)
 
 
@@ -161,6 +164,6 @@ def measure_speed(
             facts += [*_sizes(game, statistics.median(rate)), *more_facts(game)]
         for index, game in enumerate(firsts if full else (), 1):
             facts += [_cold_compile(game), *_growth(game)]
-            facts += _duels(game) if with_peers and game.name == YARDSTICK else ()
+            facts += _matches(game) if with_peers and game.name == YARDSTICK else ()
             progress(total - 30 * (len(firsts) - index), total)
     return SpeedReport(comparisons, facts)

@@ -15,7 +15,7 @@ from bee_benchmarks.pages import markdown_table, write_figures
 
 FORMAT = 1
 PACKAGES = ("bee-envs", "numba", "numpy", "gymnasium", "pettingzoo", "open-spiel", "pgx", "jax", "torch")
-COLUMNS = ("measure", "game", "peer", "ours", "theirs", "ratio", "spread", "aim")
+COLUMNS = ("measure", "game", "peer", "ours", "theirs", "ratio", "spread")
 
 
 def _short(value: float) -> str:
@@ -45,22 +45,11 @@ class Comparison:
     def row(self) -> tuple[str, ...]:
         ours = _short(statistics.median(self.ours))
         if self.ratio is None:
-            return (
-                self.measure,
-                self.game,
-                "",
-                ours,
-                "",
-                "",
-                f"{_short(min(self.ours))}–{_short(max(self.ours))}",
-                "",
-            )
-        aim = "" if self.aim is None else f"{self.aim:g}×" + " missed" * (self.ratio < self.aim)
-        theirs, spread = (
-            _short(statistics.median(self.theirs)),
-            f"{min(self.ratios):.3g}–{max(self.ratios):.3g}",
-        )
-        return self.measure, self.game, self.peer, ours, theirs, f"{self.ratio:.3g}×", spread, aim
+            spread = f"{_short(min(self.ours))}–{_short(max(self.ours))}"
+            return self.measure, self.game, "", ours, "", "", spread
+        theirs = _short(statistics.median(self.theirs))
+        spread = f"{min(self.ratios):.3g}–{max(self.ratios):.3g}"
+        return self.measure, self.game, self.peer, ours, theirs, f"{self.ratio:.3g}×", spread
 
 
 @dataclass(frozen=True)
@@ -135,7 +124,7 @@ class SpeedReport:
             return 210 + 520 * max(math.log(ratio), 0) / top
 
         for c in shown:
-            assert c.ratio and c.aim
+            assert c.ratio
             if heading != (c.measure, c.peer):
                 heading, y = (c.measure, c.peer), y + 26
                 parts.append(
@@ -145,13 +134,10 @@ class SpeedReport:
             parts.append(
                 f'<text x="202" y="{y + 11}" text-anchor="end">{escape(c.game)}</text>'
                 f'<rect x="210" y="{y}" width="{x_of(c.ratio) - 210:.1f}" height="14" fill="#f2b53c"/>'
-                f'<path d="M{x_of(c.aim):.1f} {y - 1}v16" stroke="#2b2620" stroke-width="2"/>'
-                f'<text x="{max(x_of(c.ratio), x_of(c.aim)) + 6:.1f}" y="{y + 11}">{c.ratio:.3g}×</text>'
+                f'<text x="{x_of(c.ratio) + 6:.1f}" y="{y + 11}">{c.ratio:.3g}×</text>'
             )
             y += 18
-        parts.append(
-            f'<text x="12" y="{y + 20}">Median ratios on a log scale. The dark mark is our aim.</text>'
-        )
+        parts.append(f'<text x="12" y="{y + 20}">Median ratios on a log scale.</text>')
         return (
             f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{y + 32}" '
             'font-family="DejaVu Sans, Verdana, sans-serif" font-size="12">'

@@ -23,10 +23,10 @@ def fit_strengths(ahead: Array, start: Array | float = 0.0) -> Array:
     met, count = ahead + ahead.swapaxes(-1, -2), ahead.shape[-1]
     strengths = np.zeros(ahead.shape[:-1]) + start
     for _ in range(MAX_ITERATIONS):  # Newton's method, with steps kept short enough not to overshoot
-        chance = 1 / (1 + np.exp(strengths[..., None, :] - strengths[..., :, None]))
-        against = chance.swapaxes(-1, -2)
-        gradient = (ahead * against - ahead.swapaxes(-1, -2) * chance).sum(axis=-1)
-        weights = met * chance * against
+        probability = 1 / (1 + np.exp(strengths[..., None, :] - strengths[..., :, None]))
+        against = probability.swapaxes(-1, -2)
+        gradient = (ahead * against - ahead.swapaxes(-1, -2) * probability).sum(axis=-1)
+        weights = met * probability * against
         curvature = np.eye(count) * (weights.sum(axis=-1)[..., None] * (1 + 1e-12)) - weights
         step = np.linalg.solve(curvature[..., 1:, 1:], gradient[..., 1:, None])[..., 0]
         longest = np.abs(step).max(axis=-1, keepdims=True, initial=0)

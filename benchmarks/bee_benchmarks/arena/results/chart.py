@@ -7,7 +7,7 @@ from html import escape
 from bee_benchmarks.arena.results.result import Result
 from bee_envs.drawing.svg import HIGHLIGHT, INK, MUTED, PANEL, PAPER
 
-ROW, TOP, AXIS, GAP = 28, 84, 280, 90
+ROW, TOP, AXIS, SPACING = 28, 84, 280, 90
 MAX_NAME = 40
 FONTS = "DejaVu Sans, Verdana, sans-serif"
 
@@ -60,7 +60,7 @@ def draw_chart(result: Result) -> str:
     agents = sorted(result.agents, key=lambda agent: -agent.rating)
     names = [_shorten(agent.name) for agent in agents]
     left = 36 + 8 * max(map(len, names))
-    width, height = left + 2 * (AXIS + GAP) - 14, TOP + ROW * len(agents) + 22
+    width, height = left + 2 * (AXIS + SPACING) - 14, TOP + ROW * len(agents) + 22
     wins = [(100 * agent.win_rate, 100 * agent.ci_low, 100 * agent.ci_high) for agent in agents]
     ratings = [(agent.rating, agent.rating_low, agent.rating_high) for agent in agents]
     ticks = _round_ticks(min(map(min, ratings)), max(map(max, ratings)))
@@ -69,7 +69,7 @@ def draw_chart(result: Result) -> str:
         _text(16, 22, f"{result.headline()}, with 95% intervals", size=16),
         *(_text(16, TOP + ROW * row, name) for row, name in enumerate(names)),
         *_panel(left, "Win rate, %", wins, _round_ticks(0, 100), ".1f"),
-        *_panel(left + AXIS + GAP, f"Elo above {anchor}", ratings, ticks, "+.0f"),
+        *_panel(left + AXIS + SPACING, f"Elo above {anchor}", ratings, ticks, "+.0f"),
     ]
     size = f'width="{width}" height="{height}"'
     return (

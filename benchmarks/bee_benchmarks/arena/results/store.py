@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.referee import Played
 from bee_benchmarks.arena.results.chart import draw_chart
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder
 from bee_benchmarks.arena.results.result import Result
 from bee_benchmarks.arena.results.rows import columns, from_csv, to_csv
-from bee_benchmarks.arena.table import Played
 from bee_envs.engine import Array, BadInputError, require
 from bee_envs.engine.replay import Replay
 from bee_envs.support.files import read_json, write_json, write_text

@@ -6,7 +6,7 @@ import itertools
 import numpy as np
 
 from bee_benchmarks.arena.plan import Plan
-from bee_benchmarks.arena.table import Played
+from bee_benchmarks.arena.referee import Played
 from bee_benchmarks.stats.sequential import SequentialTest
 from bee_envs.engine import Array
 
@@ -15,9 +15,9 @@ GROUPS = 1009
 
 
 def _meetings(plan: Plan, rows: Array) -> tuple[Array, Array, Array, Array]:
-    """For each ordered pair of rivals: the deal, both entrants, and 1, ½ or 0 as the first came out ahead.
+    """For each ordered pair of opponents: the deal, both entrants, and 1, ½ or 0 as the first came out ahead.
 
-    Winners come first, then higher scores, and a forfeit last. In solo, the rivals are the games of one deal.
+    Winners come first, then higher scores, and a forfeit last. In solo, the games of one deal are compared.
     """
     width, seats = plan.rotation_games, plan.game.num_players
     wins = np.where(rows["forfeit"][:, None] == np.arange(seats), -1, rows["wins"])
@@ -28,8 +28,8 @@ def _meetings(plan: Plan, rows: Array) -> tuple[Array, Array, Array, Array]:
     by_wins, by_scores = (np.sign(values[:, one] - values[:, other]) for values in (wins, scores))
     results = (1 + np.where(by_wins, by_wins, by_scores)) / 2
     deals = np.broadcast_to(rows["deal"][:: len(rows) // len(wins), None], results.shape)
-    rivals = entrants[:, one] != entrants[:, other]
-    return deals[rivals], entrants[:, one][rivals], entrants[:, other][rivals], results[rivals]
+    opponents = entrants[:, one] != entrants[:, other]
+    return deals[opponents], entrants[:, one][opponents], entrants[:, other][opponents], results[opponents]
 
 
 def _first_agent_scores(plan: Plan, rows: Array) -> Array:

@@ -5,9 +5,9 @@ import collections
 import numpy as np
 
 from bee_benchmarks.balance.experiment import Games
-from bee_benchmarks.balance.figures import Document, Sample, is_found, judge, split
+from bee_benchmarks.balance.figures import Document, Sample, correct_family, is_found, split
 from bee_benchmarks.balance.metrics import find_metric, seat_metrics, words
-from bee_benchmarks.balance.output.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
 from bee_envs.engine import Array
 
 #: Each deal's draws are read in Python, so a longer run is judged on this many.
@@ -16,7 +16,7 @@ MAX_DEALS = 50_000
 
 def _read_draws(games: Games) -> dict[str, dict[str, Array]]:
     """For each item of each draw, the deals that hold it. An item in every deal tells nothing."""
-    game = games.arm.game
+    game = games.experiment.game
     found: dict[str, dict[str, Array]] = {}
     for deal, seed in enumerate(games["seed"][:, 0].tolist()):
         draws = game.spec.setup_draws(game.new_state(seed).to_dict())
@@ -39,8 +39,8 @@ def _main_source(points: dict[str, Sample], is_in: Array, change: float) -> str:
 
 def measure_draws(games: Games) -> list[Document]:
     """Deals with each item against those without. All of these tests are one family."""
-    games = Games(games.arm, games.rows[: MAX_DEALS * games.arm.deal_games])
-    game = games.arm.game
+    games = Games(games.experiment, games.rows[: MAX_DEALS * games.experiment.deal_games])
+    game = games.experiment.game
     metrics = [*seat_metrics(game), *([find_metric(game, "score")] if game.spec.score_sources else [])]
     samples = [metric.measure(games) for metric in metrics]
     points = {source: Sample.of(games.points(source)) for source in game.spec.score_sources}
@@ -55,7 +55,7 @@ def measure_draws(games: Games) -> list[Document]:
             items.append({"name": item, "deals": int(is_in.sum()), "changes": changes, "main_source": source})
         if items:
             draws.append({"name": draw, "items": items})
-    judge([change for draw in draws for item in draw["items"] for change in item["changes"]])
+    correct_family([change for draw in draws for item in draw["items"] for change in item["changes"]])
     return draws
 
 

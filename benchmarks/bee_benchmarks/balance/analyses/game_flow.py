@@ -5,7 +5,7 @@ import numpy as np
 from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, paired
 from bee_benchmarks.balance.metrics import margins, metrics_of, words
-from bee_benchmarks.balance.output.wording import OBSERVATION, Statement, listed, open_question, say
+from bee_benchmarks.balance.wording import OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array
 
 MAX_BARS = 24
@@ -27,7 +27,7 @@ def _histogram(values: Array) -> list[Document]:
 def _sources(games: Games) -> list[Document]:
     """Winners' points beside the others'. A source that never paid is left out."""
     won, found = games["wins"] > 0, []
-    for source in games.arm.sources:
+    for source in games.experiment.sources:
         points = games.points(source)
         if points.any():
             winners, others = Sample.of(points, won), Sample.of(points, ~won)
@@ -36,9 +36,11 @@ def _sources(games: Games) -> list[Document]:
     return found
 
 
-def measure_course(games: Games) -> Document:
+def measure_game_flow(games: Games) -> Document:
     metrics = [
-        metric for metric in metrics_of(games.arm.game) if not metric.name.startswith(("seat.", "points."))
+        metric
+        for metric in metrics_of(games.experiment.game)
+        if not metric.name.startswith(("seat.", "points."))
     ]
     has_margins = any(metric.name == "margin" for metric in metrics)
     return {
@@ -62,7 +64,7 @@ def _describe_sources(sources: list[Document]) -> list[Statement]:
     return [Statement(OBSERVATION, "points", "Where winners' points come from", detail)]
 
 
-def describe_course(course: Document, deals: int) -> list[Statement]:
+def describe_game_flow(course: Document, deals: int) -> list[Statement]:
     if deals < MIN_DEALS:
         return [open_question("course", "How games run and end")]
     said = {metric["name"]: say(metric, metric["is_share"]) for metric in course["metrics"]}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.balance.costs import family, quick_greedy
-from bee_benchmarks.balance.experiment import Arm, Games
-from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, is_found, judge, paired
+from bee_benchmarks.balance.experiment import Experiment, Games
+from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, correct_family, is_found, paired
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import words
-from bee_benchmarks.balance.output.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
 from bee_envs.engine import Game, unknown
 from bee_envs.engine.components import fold_key
 
@@ -35,7 +35,7 @@ def _why_untested(games: Games, kind: str) -> str | None:
 
 def survey(games: Games) -> tuple[list[Kinds], list[Document]]:
     """What is worth barring, and why the rest is not. Kinds with the same first word also go together."""
-    reasons = {kind: _why_untested(games, kind) for kind in games.arm.game.action_kinds}
+    reasons = {kind: _why_untested(games, kind) for kind in games.experiment.game.action_kinds}
     kinds = [kind for kind, reason in reasons.items() if reason is None]
     groups = (tuple(group) for _, group in itertools.groupby(sorted(kinds), lambda kind: kind.split("_")[0]))
     untested = [{"name": kind, "reason": reason} for kind, reason in reasons.items() if reason]
@@ -47,19 +47,21 @@ def free_agent(lab: Lab) -> Entrant:
     return lab.side_entrant if family(lab.entrant) in ("greedy", "random") else enter(quick_greedy(lab.game))
 
 
-def restricted_arms(lab: Lab, barrings: Sequence[Kinds], seconds: float) -> list[Arm]:
-    free, arms = free_agent(lab), []
+def restricted_experiments(lab: Lab, barrings: Sequence[Kinds], seconds: float) -> list[Experiment]:
+    free, experiments = free_agent(lab), []
     for kinds in barrings:
         name = "+".join(kinds)
         barred = enter(f"{free.source}{',' if ':' in str(free.source) else ':'}barred={name}")
         share = seconds / len(barrings)
-        arms.append(lab.side_arm(f"barred {name}", lab.game, [barred, free], share, barred=kinds))
-    return arms
+        experiments.append(
+            lab.side_experiment(f"barred {name}", lab.game, [barred, free], share, barred=kinds)
+        )
+    return experiments
 
 
 def contest(games: Games) -> Document:
     """How the first entrant does against the second. In solo, that is on the same deals."""
-    game, is_first = games.arm.game, games["entrants"] == 0
+    game, is_first = games.experiment.game, games["entrants"] == 0
     wins, others = (Sample.of(games["wins"], seats, is_rate=True) for seats in (is_first, ~is_first))
     result = {**games.heading(), "wins": wins.figure(), "win_gap": paired(others, wins), "points_gap": None}
     if game.spec.score_sources:
@@ -80,8 +82,10 @@ def measure_mechanics(experiments: Sequence[Games]) -> list[Document]:
     results = []
     for games in experiments:
         forced = Sample.of(games["forced"], (games["entrants"] == 0).any(axis=2))
-        results.append({"name": "+".join(games.arm.barred), **contest(games), "forced": forced.figure()})
-    judge([test_of(result) for result in results])
+        results.append(
+            {"name": "+".join(games.experiment.barred), **contest(games), "forced": forced.figure()}
+        )
+    correct_family([test_of(result) for result in results])
     return sorted(
         results, key=lambda r: (r["wins"]["value"], r["points_gap"]["value"] if r["points_gap"] else 0)
     )

@@ -5,9 +5,17 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 
 from bee_benchmarks.balance.experiment import Games
-from bee_benchmarks.balance.figures import HIGHER, LOWER, MIN_DEALS, Document, figure, is_found, judge
+from bee_benchmarks.balance.figures import (
+    HIGHER,
+    LOWER,
+    MIN_DEALS,
+    Document,
+    correct_family,
+    figure,
+    is_found,
+)
 from bee_benchmarks.balance.metrics import seat_wins
-from bee_benchmarks.balance.output.wording import (
+from bee_benchmarks.balance.wording import (
     FINDING,
     OBSERVATION,
     Statement,
@@ -27,15 +35,20 @@ def seat_tables(experiments: list[Games]) -> list[Document]:
     """Each experiment's seats against their fair share. All the seats of all of them are one family."""
     tables, family = [], []
     for games in experiments:
-        players = games.arm.game.num_players
+        players = games.experiment.game.num_players
         samples = [seat_wins(seat, games) for seat in range(players)]
         seats = [wins.rate_against(1 / players) if players > 1 else wins.figure() for wins in samples]
         family += seats[: {1: 0, 2: 1}.get(players, players)]
-        agent = games.arm.entrants[0].name
+        agent = games.experiment.entrants[0].name
         name = f"{counted(players, 'player')}, {agent}"
-        heading = {"name": name, "players": players, "agent": agent, "head_start": games.arm.game.head_start}
+        heading = {
+            "name": name,
+            "players": players,
+            "agent": agent,
+            "head_start": games.experiment.game.head_start,
+        }
         tables.append({**heading, **games.heading(), "seats": seats})
-    judge(family)
+    correct_family(family)
     for table in tables:
         if table["players"] == 2:
             first, second = table["seats"]
@@ -78,7 +91,7 @@ def fair_offsets(scores: Array) -> tuple[Array, Array]:
 
 def estimate_head_start(games: Games) -> Document | None:
     """The whole head start, with the most favoured seat's at 0, and the same to the nearest half point."""
-    game = games.arm.game
+    game = games.experiment.game
     if game.num_players == 1 or not game.spec.score_sources or games.deals < MIN_DEALS:
         return None
     offsets, covariance = fair_offsets(games["scores"])

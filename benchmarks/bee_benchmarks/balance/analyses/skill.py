@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.arena.table import Table
+from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.analyses.mechanics import contest, test_of
-from bee_benchmarks.balance.experiment import Arm, Games
-from bee_benchmarks.balance.figures import HIGHER, MIN_DEALS, Document, Sample, judge
+from bee_benchmarks.balance.experiment import Experiment, Games
+from bee_benchmarks.balance.figures import HIGHER, MIN_DEALS, Document, Sample, correct_family
 from bee_benchmarks.balance.lab import Lab
-from bee_benchmarks.balance.output.wording import FINDING, OBSERVATION, Statement, listed, open_question, say
+from bee_benchmarks.balance.wording import FINDING, OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array, BadInputError
 
 DOUBLINGS = 3
@@ -46,19 +46,19 @@ def stronger_agents(lab: Lab) -> list[Entrant]:
     """`mcts`, and `champion` where it can play this game."""
     try:
         champion = enter("champion")
-        Table(lab.arm("", lab.game, [champion], 1)).seat_players()
+        Referee(lab.experiment("", lab.game, [champion], 1)).seat_players()
     except BadInputError:
         return [enter("mcts")]
     return [enter("mcts"), champion]
 
 
-def ladder_arms(lab: Lab, stronger: Sequence[Entrant], seconds: float) -> list[Arm]:
+def ladder_experiments(lab: Lab, stronger: Sequence[Entrant], seconds: float) -> list[Experiment]:
     """Each rung against the one below it. `mcts` doubles its budget from rung to rung, up to its default."""
     most = lab.game.spec.search.simulations
     budgets = dict.fromkeys(max(most >> halvings, 1) for halvings in range(DOUBLINGS, -1, -1))
     rungs = [*map(enter, ("random", "greedy", *(f"mcts:simulations={n}" for n in budgets))), *stronger[1:]]
     return [
-        lab.side_arm(
+        lab.side_experiment(
             f"{upper.name} against {lower.name}", lab.game, [upper, lower], seconds / (len(rungs) - 1)
         )
         for lower, upper in itertools.pairwise(rungs)
@@ -68,11 +68,11 @@ def ladder_arms(lab: Lab, stronger: Sequence[Entrant], seconds: float) -> list[A
 def measure_ladder(experiments: Sequence[Games]) -> list[Document]:
     steps = []
     for games in experiments:
-        upper, lower = (entrant.name for entrant in games.arm.entrants)
+        upper, lower = (entrant.name for entrant in games.experiment.entrants)
         is_doubling = upper.startswith("mcts") and lower.startswith("mcts")
-        names = {"name": games.arm.name, "agent": upper, "opponent": lower, "is_doubling": is_doubling}
+        names = {"name": games.experiment.name, "agent": upper, "opponent": lower, "is_doubling": is_doubling}
         steps.append(names | contest(games))
-    judge([test_of(step) for step in steps])
+    correct_family([test_of(step) for step in steps])
     return steps
 
 

@@ -5,11 +5,12 @@ from typing import Any, Unpack
 
 import bee_envs
 from bee_benchmarks.balance.experiment import Games
-from bee_benchmarks.balance.figures import Document, is_found, judge, paired
+from bee_benchmarks.balance.figures import Document, correct_family, is_found, paired
 from bee_benchmarks.balance.knobs import differences, find_knob, read_values, turn
 from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.metrics import Metric, find_metric, metrics_of
-from bee_benchmarks.balance.output.wording import FINDING, Statement, listed, open_question, point, say, typed
+from bee_benchmarks.balance.output.document import publish
+from bee_benchmarks.balance.wording import FINDING, Statement, listed, open_question, point, say, typed
 from bee_envs.engine import Game, require
 from bee_envs.support.checks import check_integer
 
@@ -29,7 +30,7 @@ def compare_games(before: Games, after: Games, metrics: Sequence[Metric]) -> lis
         old, new = metric.measure(before), metric.measure(after)
         figures = {"before": old.figure(), "after": new.figure(), "change": paired(old, new)}
         rows.append(metric.heading() | figures)
-    judge([row["change"] for row in rows])
+    correct_family([row["change"] for row in rows])
     return rows
 
 
@@ -62,10 +63,12 @@ def run_compare(
     chosen, size = _choose_metrics(lab.game, metrics), lab.main_size(COMPARE_SECONDS / 2)
     with lab.open(other=changed.settings(), metrics=[metric.name for metric in chosen]):
         sides = {"before": lab.game, "after": changed}
-        before, after = lab.play([lab.arm(name, side, [lab.entrant], size) for name, side in sides.items()])
+        before, after = lab.play(
+            [lab.experiment(name, side, [lab.entrant], size) for name, side in sides.items()]
+        )
         rows = compare_games(before, after, chosen)
         body = {**before.heading(), "differences": differences(lab.game, changed), "metrics": rows}
-        return lab.finish(_describe_changes(rows), body)
+        return publish(lab, _describe_changes(rows), body)
 
 
 def _trace(metric: Metric, key: str, values: Sequence[Any], played: Sequence[Games]) -> Document:
@@ -110,9 +113,11 @@ def run_sweep(
     variants = [turn(lab.game, {knob: value}) for value in given]
     settings, size = [knob.read(variant) for variant in variants], lab.main_size(SWEEP_SECONDS / len(given))
     with lab.open(key=knob.name, values=settings, metrics=[metric.name for metric in chosen]):
-        arms = [lab.arm(f"value {n}", variant, [lab.entrant], size) for n, variant in enumerate(variants)]
-        played = lab.play(arms)
+        experiments = [
+            lab.experiment(f"value {n}", variant, [lab.entrant], size) for n, variant in enumerate(variants)
+        ]
+        played = lab.play(experiments)
         traces = [_trace(metric, knob.name, settings, played) for metric in chosen]
-        judge([place["change"] for trace in traces for place in trace["points"][1:]])
+        correct_family([place["change"] for trace in traces for place in trace["points"][1:]])
         body = {**played[0].heading(), "key": knob.name, "values": settings, "metrics": traces}
-        return lab.finish(_describe_traces(knob.name, traces), body)
+        return publish(lab, _describe_traces(knob.name, traces), body)

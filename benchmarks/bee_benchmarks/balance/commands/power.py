@@ -11,7 +11,8 @@ import bee_envs
 from bee_benchmarks.balance.figures import ALPHA, MIN_DEALS, Document, Sample
 from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.metrics import find_metric
-from bee_benchmarks.balance.output.wording import OBSERVATION, Statement, exact, open_question
+from bee_benchmarks.balance.output.document import publish
+from bee_benchmarks.balance.wording import OBSERVATION, Statement, exact, open_question
 from bee_envs.engine import Array, Game, require
 from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import brief
@@ -66,14 +67,16 @@ def run_power(
     question = {"difference": float(difference), "power": float(power), "comparisons": comparisons}
     with lab.open(metric=measured.name, **question):
         size = lab.main_size(PILOT_SECONDS / 2)
-        pilots = lab.play([lab.arm(name, lab.game, [lab.entrant], size) for name in ("pilot", "replay")])
+        pilots = lab.play(
+            [lab.experiment(name, lab.game, [lab.entrant], size) for name in ("pilot", "replay")]
+        )
         first, second = (measured.measure(games) for games in pilots)
         report, compare = (
-            _games_needed(values, scale, pilots[0].arm.deal_games)
+            _games_needed(values, scale, pilots[0].experiment.deal_games)
             for values in (first.by_deal, second.by_deal - first.by_deal)
         )
-        gap = f"{measured.label} off by {exact(difference, measured.is_share)}"
-        said = [_describe(f"{gap} from a fixed value", report, power)]
-        said.append(_describe(f"{gap} between two rule sets", compare, power))
+        subject = f"{measured.label} off by {exact(difference, measured.is_share)}"
+        said = [_describe(f"{subject} from a fixed value", report, power)]
+        said.append(_describe(f"{subject} between two rule sets", compare, power))
         body = {**pilots[0].heading(), **question, "metric": measured.heading() | first.figure()}
-        return lab.finish(said, body | {"games_for_report": report, "games_for_compare": compare})
+        return publish(lab, said, body | {"games_for_report": report, "games_for_compare": compare})

@@ -6,10 +6,11 @@ from typing import Unpack
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.balance.analyses import draws, game_flow, mechanics, seats, skill
-from bee_benchmarks.balance.experiment import Arm, Games
+from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.lab import Lab, Running
-from bee_benchmarks.balance.output.wording import Statement
+from bee_benchmarks.balance.output.document import publish
+from bee_benchmarks.balance.wording import Statement
 from bee_envs.engine import BadInputError, Game
 from bee_envs.engine.game import MAX_HEAD_START
 
@@ -32,7 +33,7 @@ def _other_counts(game: Game) -> tuple[list[Game], list[str]]:
     return games, notes
 
 
-def _seat_arms(lab: Lab, others: Sequence[Game], stronger: Sequence[Entrant]) -> list[Arm]:
+def _seat_experiments(lab: Lab, others: Sequence[Game], stronger: Sequence[Entrant]) -> list[Experiment]:
     """Self-play at each player count by each agent, but for the main experiment."""
     games = [lab.game, *others]
     agents = [
@@ -42,31 +43,33 @@ def _seat_arms(lab: Lab, others: Sequence[Game], stronger: Sequence[Entrant]) ->
     if stronger:
         agents.append((enter("greedy"), MAIN / len(games)))
     agents += [(agent, STRONGER_AGENT / len(games)) for agent in stronger]
-    arms: dict[str, Arm] = {}
+    experiments: dict[str, Experiment] = {}
     for agent, seconds in agents:
         for game in games:
             name = f"{game.num_players} players {agent.name}"
-            if name not in arms and (game is not lab.game or agent not in (lab.entrant, lab.side_entrant)):
-                arms[name] = lab.side_arm(name, game, [agent], seconds)
-    return list(arms.values())
+            if name not in experiments and (
+                game is not lab.game or agent not in (lab.entrant, lab.side_entrant)
+            ):
+                experiments[name] = lab.side_experiment(name, game, [agent], seconds)
+    return list(experiments.values())
 
 
-def _confirmation_arms(lab: Lab, table: Document, head_start: Document | None) -> list[Arm]:
+def _confirmation_experiments(lab: Lab, table: Document, head_start: Document | None) -> list[Experiment]:
     if not (head_start and seats.is_unfair(table)):
         return []
     suggested = [min(points, MAX_HEAD_START) for points in head_start["suggested"]]
     if suggested == [points - min(lab.game.head_start) for points in lab.game.head_start]:
         return []
     evened = lab.game.replace(head_start=suggested)
-    return [lab.side_arm("head start", evened, [lab.entrant], CONFIRMATION, deals=1)]
+    return [lab.side_experiment("head start", evened, [lab.entrant], CONFIRMATION, deals=1)]
 
 
 def _play_follow_ups(lab: Lab, main: Games, table: Document, asked: Sequence[mechanics.Kinds]) -> Document:
     """The experiments that depend on what the main one showed."""
     head_start = seats.estimate_head_start(main)
-    confirming = _confirmation_arms(lab, table, head_start)
+    confirming = _confirmation_experiments(lab, table, head_start)
     barrings, untested = mechanics.survey(main)
-    played = lab.play([*confirming, *mechanics.restricted_arms(lab, asked or barrings, MECHANICS)])
+    played = lab.play([*confirming, *mechanics.restricted_experiments(lab, asked or barrings, MECHANICS)])
     if head_start and confirming:
         head_start["confirmation"] = seats.seat_tables(played[:1])[0]
     barred = mechanics.measure_mechanics(played[len(confirming) :])
@@ -83,7 +86,7 @@ def _describe(body: Document) -> list[Statement]:
     said += [seats.describe_seats(table) for table in others if table["agent"] != "random"]
     said += draws.describe_draws(body["draws"]) + mechanics.describe_mechanics(body["mechanics"])
     said += [skill.describe_ladder(body["skill"])] if body["skill"] else []
-    said += game_flow.describe_course(body["course"], body["deals"])
+    said += game_flow.describe_game_flow(body["course"], body["deals"])
     return [*said, skill.describe_luck(body["luck"], body["deals"])]
 
 
@@ -96,22 +99,26 @@ def run_report(
     others, notes = _other_counts(lab.game)
     with lab.open(deep=bool(deep), bar=asked):
         stronger = skill.stronger_agents(lab) if deep else []
-        main_arm = lab.arm("main", lab.game, [lab.entrant], lab.main_size(MAIN), surveys_kinds=True)
-        seat_arms = [main_arm, *_seat_arms(lab, others, stronger)]
-        arms = [*seat_arms, *(skill.ladder_arms(lab, stronger, LADDER) if deep else [])]
-        later = min(lab.effort * (CONFIRMATION + MECHANICS), len(lab.game.action_kinds) * main_arm.seconds)
-        lab.expected_seconds = sum(arm.seconds for arm in arms) + later
-        played = lab.play(arms)
-        main, tables = played[0], seats.seat_tables(played[: len(seat_arms)])
+        main_experiment = lab.experiment(
+            "main", lab.game, [lab.entrant], lab.main_size(MAIN), surveys_kinds=True
+        )
+        seat_experiments = [main_experiment, *_seat_experiments(lab, others, stronger)]
+        experiments = [*seat_experiments, *(skill.ladder_experiments(lab, stronger, LADDER) if deep else [])]
+        later = min(
+            lab.effort * (CONFIRMATION + MECHANICS), len(lab.game.action_kinds) * main_experiment.seconds
+        )
+        lab.expected_seconds = sum(experiment.seconds for experiment in experiments) + later
+        played = lab.play(experiments)
+        main, tables = played[0], seats.seat_tables(played[: len(seat_experiments)])
         body = {
             **main.heading(),
             "seats": tables[0]["seats"],
             "seat_tables": tables,
             **_play_follow_ups(lab, main, tables[0], asked),
             "draws": draws.measure_draws(main),
-            "course": game_flow.measure_course(main),
+            "course": game_flow.measure_game_flow(main),
             "luck": skill.intraclass(main["wins"]),
-            "skill": skill.measure_ladder(played[len(seat_arms) :]),
+            "skill": skill.measure_ladder(played[len(seat_experiments) :]),
             "notes": notes,
         }
-        return lab.finish(_describe(body), body)
+        return publish(lab, _describe(body), body)

@@ -12,8 +12,9 @@ from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.knobs import Knob, differences, find_knob, read_values, turn
 from bee_benchmarks.balance.lab import Lab, Running
-from bee_benchmarks.balance.output.wording import FINDING, Statement, open_question, say, typed
+from bee_benchmarks.balance.output.document import publish
 from bee_benchmarks.balance.targets import MET, MISSED, Target, read_target
+from bee_benchmarks.balance.wording import FINDING, Statement, open_question, say, typed
 from bee_envs.engine import BadInputError, Game, require
 from bee_envs.support.checks import check_integer, plain
 from bee_envs.support.errors import import_extra
@@ -42,7 +43,7 @@ class Search:
         self.lab, self.space, self.targets, self.size = lab, space, targets, size
         self.played: dict[Choice, Games] = {}
         self.refused: dict[Choice, str] = {}
-        (present,) = lab.play([lab.arm("present", lab.game, [lab.entrant], size)])
+        (present,) = lab.play([lab.experiment("present", lab.game, [lab.entrant], size)])
         spreads = (float(np.std(target.metric.measure(present).by_deal)) for target in targets)
         #: Misses are counted in the present rules' standard deviations, so that targets can be added up.
         self._scales = [spread if spread > 1e-9 else 1.0 for spread in spreads]
@@ -51,11 +52,11 @@ class Search:
         return {knob: values[place] for (knob, values), place in zip(self.space.items(), choice, strict=True)}
 
     def play(self, stage: str, choices: Sequence[Choice], scale: int, deals: int) -> list[Games]:
-        lab, arms = self.lab, []
+        lab, experiments = self.lab, []
         for choice in choices:
             name, game = " ".join([stage, *map(str, choice)]), turn(lab.game, self.values(choice))
-            arms.append(lab.arm(name, game, [lab.entrant], scale * self.size, deals))
-        return lab.play(arms)
+            experiments.append(lab.experiment(name, game, [lab.entrant], scale * self.size, deals))
+        return lab.play(experiments)
 
     def try_out(self, choices: Iterable[Choice]) -> None:
         """Play those that are new. Values that are each allowed may still not go together."""
@@ -72,7 +73,7 @@ class Search:
         if choice not in self.played:
             return math.inf
         first = self.played[choice]
-        games = Games(first.arm, np.concatenate([part.rows for part in (first, *more)]))
+        games = Games(first.experiment, np.concatenate([part.rows for part in (first, *more)]))
         misses = [target.miss(target.metric.measure(games).mean) for target in self.targets]
         loss = sum((miss / scale) ** 2 for miss, scale in zip(misses, self._scales, strict=True))
         return math.inf if math.isnan(loss) else loss + PULL * self._distance(choice)
@@ -161,7 +162,7 @@ def _confirm(search: Search, tuned: Game) -> Document:
     lab, size = search.lab, CONFIRMATION_SCALE * search.size
     sides = {"fresh present": lab.game, "fresh tuned": tuned}
     before, after = lab.play(
-        [lab.arm(name, game, [lab.entrant], size, FRESH_DEALS) for name, game in sides.items()]
+        [lab.experiment(name, game, [lab.entrant], size, FRESH_DEALS) for name, game in sides.items()]
     )
     targets = [
         target.metric.heading()
@@ -189,7 +190,7 @@ def run_tune(
     question = {knob.name: values for knob, values in space.items()}
     study = _new_study(lab.seed, trials)
     with lab.open(vary=question, targets=list(targets), trials=trials):
-        lab.expected_seconds = shares * lab.arm("", lab.game, [lab.entrant], size).seconds
+        lab.expected_seconds = shares * lab.experiment("", lab.game, [lab.entrant], size).seconds
         search = Search(lab, space, goals, size)
         search.explore(study, trials)
         best = search.values(search.choose())
@@ -202,4 +203,4 @@ def run_tune(
         }
         if lab.folder:
             write_text(lab.folder / "components.toml", tuned.components.to_toml())
-        return lab.finish([_describe(target) for target in body["targets"]], body)
+        return publish(lab, [_describe(target) for target in body["targets"]], body)

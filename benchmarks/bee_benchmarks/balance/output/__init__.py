@@ -1,1 +1,1 @@
-"""A command's findings as words, charts, a page and files."""
+"""A command's findings as a document, charts, a page and files."""

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from bee_benchmarks.balance.figures import Document
-from bee_benchmarks.balance.output.wording import typed
+from bee_benchmarks.balance.wording import typed
 from bee_envs.drawing.svg import HIGHLIGHT, INK, MUTED, PANEL, SEAT_COLOURS
 from bee_envs.engine import Array
 

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 
 import jinja2
 
+from bee_benchmarks.balance import wording
 from bee_benchmarks.balance.analyses.mechanics import test_of
 from bee_benchmarks.balance.figures import MIN_DEALS, Document, is_found
 from bee_benchmarks.balance.metrics import words
-from bee_benchmarks.balance.output import charts, wording
+from bee_benchmarks.balance.output import charts
 
 
 def _scale(figures: Iterable[Document], *marks: float) -> Callable[[float], str]:

@@ -1,4 +1,4 @@
-"""`Table`: plays any stretch of a plan's games. A game's row depends on its number alone."""
+"""`Referee`: plays any stretch of a plan's games. A game's row depends on its number alone."""
 
 import time
 import uuid
@@ -7,9 +7,9 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from bee_benchmarks.arena.isolated import Guest
+from bee_benchmarks.arena.isolated import UserAgent
 from bee_benchmarks.arena.plan import Plan
-from bee_benchmarks.arena.players import GuestPlayer, Player, Sitting, TrustedPlayer
+from bee_benchmarks.arena.players import BuiltinPlayer, Player, Sitting, UserPlayer
 from bee_benchmarks.arena.playouts import finish_if_random
 from bee_benchmarks.arena.results.rows import FORFEIT, new_rows
 from bee_envs.engine import Array
@@ -29,7 +29,7 @@ class Played:
     seconds: float = 0.0  # the part of its time that a longer stretch would multiply
 
 
-class Watcher(Protocol):
+class Recorder(Protocol):
     def see(self, actions: Array, playing: Array) -> None:
         """Called before each step of a sitting."""
 
@@ -37,31 +37,31 @@ class Watcher(Protocol):
         """The plan's measures for each game, once all have ended."""
 
 
-class Table:
+class Referee:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
-        self._guests: list[Guest] = []
+        self._user_agents: list[UserAgent] = []
         self._players: list[Player] = []
 
     def __getstate__(self) -> dict[str, Any]:
         # A worker seats its own players. The token stops it from reusing those of an earlier run.
-        return {"plan": self.plan, "_guests": [], "_players": [], "_token": uuid.uuid4()}
+        return {"plan": self.plan, "_user_agents": [], "_players": [], "_token": uuid.uuid4()}
 
     def seat_players(self) -> None:
         """Build every agent, and refuse those that cannot play."""
         plan = self.plan
         for number in range(len(self._players), len(plan.entrants)):
-            if plan.entrants[number].is_trusted:
-                self._players.append(TrustedPlayer(plan, number))
+            if plan.entrants[number].is_builtin:
+                self._players.append(BuiltinPlayer(plan, number))
             else:
-                self._guests.append(Guest(plan.game, plan.entrants[number], plan.move_timeout))
-                self._players.append(GuestPlayer(plan, number, self._guests[-1]))
+                self._user_agents.append(UserAgent(plan.game, plan.entrants[number], plan.move_timeout))
+                self._players.append(UserPlayer(plan, number, self._user_agents[-1]))
 
     def close(self) -> None:
-        for guest in self._guests:
-            guest.close()
+        for agent in self._user_agents:
+            agent.close()
 
-    def watch(self, sitting: Sitting) -> Watcher | None:
+    def new_recorder(self, sitting: Sitting) -> Recorder | None:
         return None
 
     def __call__(self, games: range) -> Played:
@@ -70,15 +70,15 @@ class Table:
         started, seats = time.perf_counter(), self.plan.game.num_players
         played = Played(new_rows(self.plan, games), np.zeros((len(self._players), 2)))
         # An agent with `act` may remember its game, so it plays one at a time.
-        size = BATCH_SIZE if all(guest.is_policy for guest in self._guests) else 1
+        size = BATCH_SIZE if all(agent.is_policy for agent in self._user_agents) else 1
         for turn in range(seats):
             rows = played.rows[turn::seats]
             for first in range(0, len(rows), size):
                 self._play(rows[first : first + size], turn, played)
         played.seconds = time.perf_counter() - started
-        if self._guests and size > 1:
-            trusted = [entrant.is_trusted for entrant in self.plan.entrants]
-            played.seconds = max(played.clock[trusted, 0].sum(), POLICY_SHARE * played.seconds)
+        if self._user_agents and size > 1:
+            builtin = [entrant.is_builtin for entrant in self.plan.entrants]
+            played.seconds = max(played.clock[builtin, 0].sum(), POLICY_SHARE * played.seconds)
         return played
 
     def _play(self, rows: Array, turn: int, played: Played) -> None:
@@ -86,8 +86,8 @@ class Table:
         sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn)
         recorded = np.flatnonzero(rows["game"] < self.plan.recorded).tolist()
         history: dict[int, list[int]] = {slot: [] for slot in recorded}
-        watcher = self.watch(sitting)
-        if not (recorded or watcher):
+        recorder = self.new_recorder(sitting)
+        if not (recorded or recorder):
             finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
@@ -96,12 +96,12 @@ class Table:
             for slot in recorded:
                 if playing[slot]:
                     history[slot].append(int(actions[slot]))
-            if watcher:
-                watcher.see(actions, playing)
+            if recorder:
+                recorder.see(actions, playing)
             playing &= ~batch.step(actions, playing)[1]
         _write_outcomes(rows, sitting)
-        if watcher:
-            rows["measures"] = watcher.measures()
+        if recorder:
+            rows["measures"] = recorder.measures()
         played.actions |= {int(rows["game"][slot]): actions for slot, actions in history.items()}
         played.reasons |= {int(rows["game"][slot]): reason for slot, (_, reason) in sitting.forfeits.items()}
 

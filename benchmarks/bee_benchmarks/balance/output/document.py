@@ -1,26 +1,30 @@
-"""A command's document as files: JSON, a CSV table with a row for each figure, and one page."""
+"""A command's document, and its files: JSON, a CSV table with a row for each figure, and one page."""
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from bee_benchmarks.arena.results.rows import as_cell
 from bee_benchmarks.balance.figures import Document
-from bee_benchmarks.balance.output.wording import FINDING, OBSERVATION, OPEN, typed, value_of
-from bee_envs.support.errors import import_extra
+from bee_benchmarks.balance.lab import Lab
+from bee_benchmarks.balance.wording import (
+    FINDING,
+    OBSERVATION,
+    OPEN,
+    Statement,
+    sort_statements,
+    typed,
+    value_of,
+)
+from bee_envs.engine import Game
 from bee_envs.support.files import write_json, write_text
 
 FORMAT = 1
 COLUMNS = ("section", "item", "value", "ci_low", "ci_high", "p_value", "p_adjusted", "verdict", "text")
 #: Keys of a document that hold users' own data, or repeat another key.
 NOT_FIGURES = ("settings", "tuned", "rests_on", "differences", "best", "options", "values", "seats")
-
-
-def check_extra() -> None:
-    for module in ("jinja2", "matplotlib"):
-        import_extra(module, "balance")
 
 
 def _figures(node: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Document]]:
@@ -58,7 +62,7 @@ def to_csv(document: Document) -> str:
     return text.getvalue()
 
 
-def write_files(folder: Path, document: Document) -> None:
+def _write_files(folder: Path, document: Document) -> None:
     from bee_benchmarks.balance.output import charts, page
 
     write_json(folder / "results.json", document)
@@ -66,3 +70,42 @@ def write_files(folder: Path, document: Document) -> None:
     write_text(folder / "report.html", page.render(document))
     if document["kind"] == "sweep":
         write_text(folder / "plot.svg", charts.sweep(document["key"], document["metrics"]))
+
+
+def _assumptions(game: Game) -> list[Document]:
+    """The components that are stand-ins, or that the user changed."""
+    return [
+        {
+            "name": key,
+            "value": part.value,
+            "changed": part.changed,
+            "provenance": part.provenance,
+            "note": part.note,
+        }
+        for key, part in game.components.items()
+        if part.changed or part.provenance == "assumed"
+    ]
+
+
+def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) -> Document:
+    """The command's document, which is also written to the lab's folder if it has one."""
+    game = lab.game
+    document = {
+        "kind": lab.kind,
+        "format": FORMAT,
+        "game": game.name,
+        "title": game.spec.title,
+        "players": game.num_players,
+        "agent": lab.entrant.name,
+        "seed": lab.seed,
+        "total_games": lab.total_games,
+        **sort_statements(statements),
+        **body,
+        "rests_on": _assumptions(game),
+        "settings": game.settings(),
+    }
+    if lab.progress:
+        lab.progress(1000, 1000)
+    if lab.folder:
+        _write_files(lab.folder, document)
+    return document
