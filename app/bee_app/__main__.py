@@ -1,3 +1,5 @@
+"""Runs the `bee` command as `python -m bee_app`."""
+
 import sys
 
 from bee_app.cli import main

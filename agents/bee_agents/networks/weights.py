@@ -12,8 +12,7 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from bee_envs.engine import Array, BadInputError, Game, require
-from bee_envs.engine.agents import RUN_FILE
+from bee_envs.engine import RUN_FILE, Array, BadInputError, Game, require
 from bee_envs.support.errors import brief
 from bee_envs.support.files import read_json, replacing
 
