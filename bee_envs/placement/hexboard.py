@@ -145,6 +145,16 @@ def covered(footprint: Footprint, anchor: int) -> Cells:
 
 
 @inline
+def covered_from_any(footprint: Footprint, anchors: Cells) -> Cells:
+    """The set of the cells that the shape could cover, from any of the `anchors` at which it fits."""
+    offsets = footprint.offsets
+    corners = backward(anchors, offsets[0])
+    return (
+        anchors | forward(corners, offsets[1]) | forward(corners, offsets[2]) | forward(corners, offsets[3])
+    )
+
+
+@inline
 def cell_under(footprint: Footprint, anchor: int, part: int) -> int:
     """The cell under one hex of the shape when it lies at `anchor`. `part` counts the listed hexes from 0."""
     return anchor - footprint.offsets[0] + footprint.offsets[part]

@@ -6,6 +6,7 @@ from bee_envs.engine import GameSpec, SearchHints
 from bee_envs.games.radioactive_bees import (
     actions,
     components,
+    features,
     heuristic,
     observation,
     position,
@@ -38,6 +39,10 @@ SPEC = GameSpec(
     is_automatic=rules.is_automatic,
     observe=observation.observe,
     resample=rules.resample,
+    feature_set=features.FEATURES,
+    features=features.features,
+    banked=features.banked,
+    is_preparing=features.is_preparing,
     estimate=heuristic.estimate,
     search=SearchHints(
         beam=actions.MAX_TILES * actions.ROTATIONS,
