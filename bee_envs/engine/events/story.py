@@ -1,12 +1,15 @@
 """`Narrator`, which holds a game's watchers, and `Story`, in which they tell one step."""
 
-from collections.abc import Callable, Generator, Iterable
+import contextlib
+import math
+from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bee_envs.engine.events.watching import Call, Function
-from bee_envs.engine.events.wording import counted, seat_name
+from bee_envs.engine.events.wording import counted, listed, seat_name
 from bee_envs.engine.positions import write_position
-from bee_envs.engine.toolkit.records import narrow
+from bee_envs.engine.toolkit.header import standing
+from bee_envs.engine.toolkit.records import Array, narrow
 from bee_envs.support.checks import plain
 
 if TYPE_CHECKING:
@@ -24,12 +27,16 @@ class Narrator:
     """A game's watchers: plain-Python functions that tell what its rules do.
 
     Args:
+        parts: Narrators whose watchers this one begins with, so that a long one can span modules.
         round_of: Gives the number of the round, from 1, of a state record. Events then have `round`.
     """
 
-    def __init__(self, round_of: Callable[[Any], int] | None = None) -> None:
+    def __init__(self, *parts: "Narrator", round_of: Callable[[Any], int] | None = None) -> None:
         self.round_of = round_of
         self.watchers: dict[Function, Function] = {}
+        for part in parts:
+            for function, watcher in part.watchers.items():
+                self.watch(function)(watcher)
 
     def watch(self, function: Function) -> Callable[[F], F]:
         """Decorate a watcher of `function`, which is marked with `jit` or `inline`.
@@ -90,6 +97,22 @@ class Story:
         name = self._game.spec.score_sources[source]
         self.tell("score", text, places, seat=seat, source=name, points=points, reason=reason)
         self.add_gain(f"seat-{seat}", points)
+
+    @contextlib.contextmanager
+    def ahead_of(self, call: Call) -> Iterator[None]:
+        """What is told inside goes ahead of the events that were told during `call`."""
+        later = self.events[call.start :]
+        del self.events[call.start :]
+        yield
+        self.events += later
+
+    def tie_break(self, rule: str, values: Array) -> None:
+        """If the best final scores are level, tell that `rule` ("the most bees") decides, by `values`."""
+        scores = [standing(self.state, self.rules, seat) for seat in range(self.config.players)]
+        level = [seat for seat, score in enumerate(scores) if math.isclose(score, max(scores), abs_tol=1e-9)]
+        if len(level) > 1:
+            each = listed(f"{seat_name(seat)} has {values[seat]}" for seat in level)
+            self.tell("tie_break", f"The best scores are level, and the tie-break is {rule}: {each}.")
 
     def stop(self, title: str, text: str, **revealed: Any) -> None:
         """Begin a scoring, and keep the position as it is now, since the step may go on to clear it.

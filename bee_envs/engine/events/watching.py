@@ -25,6 +25,8 @@ class Call:
     result: Any
     #: The calls that it made itself, in order.
     inner: list["Call"]
+    #: How many events had been told when it began.
+    start: int
 
     def calls(self, function: Function) -> list["Call"]:
         """The calls of `function` that were made during this one, at any depth, in order."""
@@ -33,10 +35,14 @@ class Call:
             found += [call] if call.function is function else call.calls(function)
         return found
 
+    def own_calls(self, function: Function) -> list["Call"]:
+        """The calls of `function` that this one made itself, in order."""
+        return [call for call in self.inner if call.function is function]
+
 
 @dataclass(slots=True)
 class _Run:
-    listener: Any  # each watcher's first argument
+    story: Any
     made: list[Call]  # by the call in progress
 
 
@@ -69,9 +75,9 @@ class WatchedRules:
         self._watchers = watchers
         self._watched = functools.cache(self._watch)
 
-    def run(self, listener: Any, function: Function, *args: Any) -> None:
-        """Call a marked function. Each watcher that it meets gets `listener`, and then the arguments."""
-        token = _RUN.set(_Run(listener, []))
+    def run(self, story: Any, function: Function, *args: Any) -> None:
+        """Call a marked function. Each watcher that it meets gets `story`, and then the arguments."""
+        token = _RUN.set(_Run(story, []))
         try:
             self._link(function)(*args)
         finally:
@@ -100,12 +106,14 @@ class WatchedRules:
 
         def watched(*args: Any, **keywords: Any) -> Any:
             run = _RUN.get()
-            watching = watcher and watcher(run.listener, *args, **keywords)
+            watching = watcher and watcher(run.story, *args, **keywords)
             if inspect.isgenerator(watching):
                 next(watching, None)
-            outer, run.made = run.made, []
+            outer, start = run.made, len(run.story.events)
+            run.made = []
             result = copy()(*args, **keywords)
-            call, run.made = Call(marked, args, result, run.made), outer
+            call = Call(marked, args, result, run.made, start)
+            run.made = outer
             outer.append(call)
             if inspect.isgenerator(watching):
                 try:

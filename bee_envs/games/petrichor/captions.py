@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bee_envs.drawing import headline
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 from bee_envs.games.petrichor.actions import WEATHER_NAMES
 from bee_envs.games.petrichor.components import CropBox, colours_in
 
@@ -23,7 +23,6 @@ TASKS = {
     "select": "settle a tie between weathers",
     "shortage": "place scarce pollen",
     "forecast": "play Forecast 17, or not",
-    "over": "",
 }
 WEATHER_EFFECTS = {"double": "the Sun weather", "shift": "the Wind weather"}
 MENU_TASKS = {
@@ -38,7 +37,7 @@ def task(view: Mapping[str, Any]) -> str:
     if view["phase"] == "menu":
         return MENU_TASKS[view["part"]]
     action = WEATHER_EFFECTS.get(view["action"], view["action"])
-    return TASKS[view["phase"]].format(action=action, count=view["count"])
+    return TASKS.get(view["phase"], "").format(action=action, count=view["count"])
 
 
 def crop_title(tile: Mapping[str, Any]) -> str:
@@ -123,7 +122,7 @@ def _colour_line(scene: Scene, colour: int) -> str:
     else:
         name, points = "Neutral (P1)", view["neutral"]["points"]
         cards = "flipped " + (", ".join(view["neutral"]["discards"]) or "nothing")
-    facts = [f"{points:g} points", *holdings(scene, colour), cards, roles(scene, colour)]
+    facts = [counted(points, "point"), *holdings(scene, colour), cards, roles(scene, colour)]
     return f"{name}: {'; '.join(filter(None, facts))}"
 
 

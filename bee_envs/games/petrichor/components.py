@@ -180,6 +180,12 @@ def solo_cards(config: PetrichorConfig) -> list[str]:
     return sorted([*config.components.solo.deck, *config.components.solo.bee_cards])
 
 
+def honey_bonus(config: PetrichorConfig) -> list[int]:
+    """The final points for honey, by rank."""
+    row = config.players - 1 if config.options.shifted_honey_table else colours_in(config) - 2
+    return config.components.honey.bonus[row]
+
+
 def longest_game(config: PetrichorConfig) -> int:
     """Every turn spends a card, but for each seat's last and for Forecast 18."""
     box, cards = config.components, sum(card_copies(config))
@@ -261,7 +267,7 @@ def _fill_scoring(config: PetrichorConfig, rules: PetrichorRules) -> None:
     rules.track[: len(box.voting.points)] = box.voting.points
     wins = box.voting.five_player_wins if config.players == MAX_SEATS else [1, 0]
     rules.leader_wins, rules.runner_up_wins = wins
-    bonus = box.honey.bonus[config.players - 1 if config.options.shifted_honey_table else rules.colours - 2]
+    bonus = honey_bonus(config)
     rules.honey_bonus[: len(bonus)] = bonus
     rules.wheat_bonus = box.wheat_bonus
     rules.step_points, rules.harvest_points = box.dice.step_points, box.dice.harvest_points

@@ -17,6 +17,7 @@ from bee_envs.games.petrichor.state import (
     NOBODY,
     NOTHING,
     PARTS,
+    PASSING_PHASES,
     PHASES,
     REGULAR_CROPS,
     SOLO_CARDS,
@@ -31,7 +32,7 @@ HOLDERS = ("first_player", "actor", "forecast_17", "forecast_18", "passer", "col
 #: Keys that hold a name, or null: the field that holds its index, and the names.
 NAMED: dict[str, tuple[str, Sequence[str]]] = {
     "bee": ("bee", CELL_NAMES),
-    "phase": ("phase", PHASES),
+    "phase": ("phase", PHASES + PASSING_PHASES),
     "part": ("part", PARTS),
     "action": ("effect", EFFECTS),
     "source": ("source", CELL_NAMES),

@@ -1,19 +1,23 @@
 """The SVG picture of Petrichor. Pieces carry their owner's number, and crops and weathers their names."""
 
+import functools
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, SEAT_COLOURS, Svg
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 from bee_envs.games.petrichor import actions, captions
 from bee_envs.games.petrichor.actions import CELL_NAMES, SIDE, WEATHER_NAMES
 from bee_envs.games.petrichor.artwork import draw_drop, draw_icon
 from bee_envs.games.petrichor.components import colours_in
+from bee_envs.games.petrichor.events.phrases import SOUTHERN_WINDS, tile_place, weather_place
 from bee_envs.games.petrichor.state import HONEY_CROPS, NEUTRAL
 
 TILE, GAP = 184, 8
-BOARD_WIDTH, BOARD_HEIGHT = 290, 376
-SEAT_WIDTH, SEAT_HEIGHT = 290, 140
+SIDE_WIDTH = 412
+BOARD_HEIGHT, WEATHER_HEIGHT, BUTTONS_HEIGHT = 258, 35, 68
+RIVAL_HEIGHT, HAND_HEIGHT = 56, 58
 SKY, STORM, POLLEN, SHOOT = "#e3f0f7", "#aab3c2", "#ffd23f", "#4f9a43"
 GROUNDS = {"": "#e3d3ab", "sprouting": "#d9e3a6", "ripe": "#b5dc98"}
 WEATHER_FILLS = dict(zip(WEATHER_NAMES, ("#e6f4fb", "#fdf0bd", "#e2f1dc", "#d6def3"), strict=True))
@@ -21,7 +25,6 @@ BUTTONS = {
     actions.ACTIONS[action].name.capitalize(): action
     for action in (*range(actions.CARD), *range(actions.COLLECT_POLLEN, actions.VOTE_FOR))
 }
-BUTTONS_HEIGHT = 136
 
 
 def _frame(svg: Svg, width: float, height: float, fill: str, *choices: int) -> None:
@@ -114,77 +117,106 @@ def _draw_tile(svg: Svg, tile: Mapping[str, Any]) -> None:
         if view[key] == tile["cell"]:
             svg.rect(TILE / 2 - 22, -7, 44, 14, HIGHLIGHT, rx=7)
             svg.text(TILE / 2, 0, word, 10, "middle", fill="white")
+    svg.label(tile_place(cell), TILE / 2, 66)
+    for rank in range(colours_in(scene.config)):
+        svg.label(f"{tile_place(cell)}-{rank}", TILE * (0.26 + 0.48 * (rank % 2)), 66 + 21 * (rank // 2))
 
 
 def _draw_weather(svg: Svg, weather: int) -> None:
     view, name = svg.scene.view, WEATHER_NAMES[weather]
     choices = actions.VOTE_FOR + weather, actions.SELECT + weather
-    with svg.choice(*choices):
-        _frame(svg, BOARD_WIDTH, 44, WEATHER_FILLS[name], *choices)
-        draw_icon(svg, 24, 22, name)
+    middle = WEATHER_HEIGHT / 2
+    with svg.place(weather_place(weather)), svg.choice(*choices):
+        _frame(svg, SIDE_WIDTH, WEATHER_HEIGHT, WEATHER_FILLS[name], *choices)
+        draw_icon(svg, 22, middle, name)
         is_selected = name in view["selected"]
-        svg.text(46, 22 - 7 * is_selected, name.title(), font_weight="bold")
-        svg.text(46, 31, "selected" * is_selected, 10)
+        svg.text(44, middle - 6 * is_selected, name.title(), 14, font_weight="bold")
+        svg.text(44, middle + 9, "selected" * is_selected, 10)
         voters = [(colour, count) for colour, count in enumerate(view["votes"][name]) if count]
         for place, (colour, count) in enumerate(voters):
-            svg.rect(98 + 38 * place, 14, 16, 16, SEAT_COLOURS[colour], rx=3, stroke=INK)
-            svg.text(106 + 38 * place, 22, colour, 11, "middle")
-            svg.text(115 + 38 * place, 24, f"×{count}", 10 if count < 10 else 8, font_weight="bold")
+            svg.rect(98 + 42 * place, middle - 9, 18, 18, SEAT_COLOURS[colour], rx=3, stroke=INK)
+            svg.text(107 + 42 * place, middle, colour, 12, "middle")
+            svg.text(117 + 42 * place, middle + 2, f"×{count}", 12 if count < 10 else 9, font_weight="bold")
+    svg.label(weather_place(weather), SIDE_WIDTH - 95, 4, 11)
+
+
+def _draw_legend(svg: Svg) -> None:
+    svg.circle(7, 0, 6, POLLEN, stroke=INK)
+    svg.text(18, 0, "dormant pollen", 11, fill=MUTED)
+    svg.polygon([(118, 0), (124, -7), (130, 0), (124, 7)], SHOOT, stroke=INK)
+    svg.text(135, 0, "germinated pollen / limit", 11, fill=MUTED)
+    svg.hexagon(296, 0, 7, "#e9a83a", stroke=INK)
+    svg.text(307, 0, "honey yield", 11, fill=MUTED)
 
 
 def _draw_board(svg: Svg) -> None:
+    """The round, the votes, the dice and the piles."""
     view = svg.scene.view
     svg.text(0, 8, captions.round_line(svg.scene), 15, font_weight="bold")
+    svg.text(SIDE_WIDTH, 8, "Numbers on pieces are their owners", 11, "end", fill=MUTED)
     for weather in range(len(WEATHER_NAMES)):
-        with svg.at(0, 26 + 50 * weather):
+        with svg.at(0, 24 + (WEATHER_HEIGHT + 4) * weather):
             _draw_weather(svg, weather)
-    svg.text(0, 238, "Dice: steps to the harvest (H)", 11, fill=MUTED)
     for place, steps in enumerate(view["dice"]):
         choices = [actions.DIE + steps - 1] * (steps > 0)
-        with svg.at(36 * place, 250), svg.choice(*choices):
-            _frame(svg, 31, 31, "white" if steps else GROUNDS["ripe"], *choices)
-            svg.text(15.5, 15.5, steps or "H", 16, "middle", font_weight="bold")
-    svg.text(0, 300, f"Deck {len(view['deck'])}. Discards:", 11, fill=MUTED)
-    svg.text(0, 316, captions.discards_line(view), 12)
-    svg.circle(7, 342, 6, POLLEN, stroke=INK)
-    svg.text(18, 342, "dormant pollen", 10, fill=MUTED)
-    svg.polygon([(116, 342), (122, 335), (128, 342), (122, 349)], SHOOT, stroke=INK)
-    svg.text(133, 342, "germinated / limit", 10, fill=MUTED)
-    svg.hexagon(7, 361, 7, "#e9a83a", stroke=INK)
-    svg.text(18, 361, "honey yield", 10, fill=MUTED)
-    svg.text(116, 361, "Numbers on pieces are owners", 10, fill=MUTED)
+        with svg.at(38 * place, 182), svg.place("dice"), svg.choice(*choices):
+            _frame(svg, 33, 33, "white" if steps else GROUNDS["ripe"], *choices)
+            svg.text(16.5, 16.5, steps or "H", 16, "middle", font_weight="bold")
+    for y, line in ((191, "Steps to the"), (206, "harvest (H)")):
+        svg.text(38 * len(view["dice"]) + 4, y, line, 11, fill=MUTED)
+    svg.text(0, 228, f"Deck {len(view['deck'])}. Discards: {captions.discards_line(view)}", 12)
+    with svg.at(0, 248):
+        _draw_legend(svg)
 
 
 def _draw_hand(svg: Svg, hand: Sequence[str | None], width: float) -> None:
-    step = min(36, (width - 32) / max(len(hand) - 1, 1))
+    step = min(44, (width - 40) / max(len(hand) - 1, 1))
     for place, card in enumerate(hand):
         choices = [actions.CARD + WEATHER_NAMES.index(card)] if card else []
         with svg.at(step * place, 0), svg.choice(*choices):
-            _frame(svg, 32, 48, WEATHER_FILLS[card] if card else "#8494ad", *choices)
+            _frame(svg, 40, 50, WEATHER_FILLS[card] if card else "#8494ad", *choices)
             if card:
-                draw_icon(svg, 16, 19, card, 0.85)
-                svg.text(16, 39, card, 9, "middle")
+                draw_icon(svg, 20, 19, card, 0.95)
+                svg.text(20, 41, card, 11, "middle")
 
 
-def _draw_colour(svg: Svg, colour: int, width: float) -> None:
-    scene, neutral = svg.scene, svg.scene.view["neutral"]
-    if colour < scene.config.players:
-        svg.seat_panel(colour, width, SEAT_HEIGHT, captions.roles(scene, colour))
-        with svg.at(12, 80):
-            _draw_hand(svg, scene.view["hands"][colour], width - 24)
+def _flipped(scene: Scene) -> list[str]:
+    """Southern Winds' cards, in lines."""
+    neutral = scene.view["neutral"]
+    flipped = ", ".join(neutral["discards"]) or "none"
+    return textwrap.wrap(f"{counted(len(neutral['deck']), 'card')} to come. Flipped: {flipped}", 58)
+
+
+def _colour_height(scene: Scene, colour: int) -> int:
+    if colour >= scene.config.players:
+        return RIVAL_HEIGHT + 16 * len(_flipped(scene))
+    return RIVAL_HEIGHT + HAND_HEIGHT * (colour == scene.viewer)
+
+
+def _draw_colour(svg: Svg, colour: int) -> None:
+    """Only the viewer's hand is laid out: of the others, there is only their size to show."""
+    scene, height = svg.scene, _colour_height(svg.scene, colour)
+    if colour >= scene.config.players:
+        svg.rect(0, 0, SIDE_WIDTH, height, PANEL, rx=10)
+        with svg.place(f"seat-{NEUTRAL}"):
+            draw_drop(svg, 20, 19, NEUTRAL)
+            points = svg.points(f"seat-{NEUTRAL}", scene.view["neutral"]["points"])
+            svg.text(38, 19, points, 14, font_weight="bold")
+        svg.text(SIDE_WIDTH - 12, 19, SOUTHERN_WINDS, 12, "end", font_weight="bold")
+        for index, line in enumerate(_flipped(scene)):
+            svg.text(12, RIVAL_HEIGHT + 3 + 16 * index, line, 12)
     else:
-        svg.rect(0, 0, width, SEAT_HEIGHT, PANEL, rx=10)
-        draw_drop(svg, 20, 19, NEUTRAL)
-        svg.text(38, 19, f"Southern Winds: {neutral['points']} points", 14, font_weight="bold")
-        svg.text(12, 82, f"{len(neutral['deck'])} cards to come. Flipped:", 11, fill=MUTED)
-        for place, card in enumerate(neutral["discards"]):
-            svg.text(12 + place % 6 * (width - 24) / 6, 96 + place // 6 * 12, card, 10)
-    for line, text in enumerate(captions.holdings(scene, colour)):
-        svg.text(12, 46 + 18 * line, text, 12)
+        hand = scene.view["hands"][colour]
+        note = ", ".join(filter(None, [captions.roles(scene, colour), counted(len(hand), "card")]))
+        svg.seat_panel(colour, SIDE_WIDTH, height, note)
+        if colour == scene.viewer:
+            with svg.at(12, RIVAL_HEIGHT):
+                _draw_hand(svg, hand, SIDE_WIDTH - 24)
+    svg.text(12, 42, ", ".join(captions.holdings(scene, colour)), 12)
 
 
 def draw_svg(scene: Scene) -> str:
-    """The fields, the voting board with the buttons below it, and the seats, from left to right."""
+    """The fields on the left. On the right, the viewer's seat, the buttons, the votes and the other seats."""
     svg, tiles, colours = Svg(scene), scene.view["tiles"], colours_in(scene.config)
     places = [divmod(CELL_NAMES.index(tile["cell"]), SIDE) for tile in tiles]
     height, width = ((max(values) + 1) * (TILE + GAP) for values in zip(*places, strict=True))
@@ -192,16 +224,21 @@ def draw_svg(scene: Scene) -> str:
         for (row, column), tile in zip(places, tiles, strict=True):
             with (
                 svg.at(column * (TILE + GAP), GAP + row * (TILE + GAP)),
+                svg.place(tile_place(row * SIDE + column)),
                 svg.choice(actions.TILE + row * SIDE + column),
             ):
                 _draw_tile(svg, tile)
-    with svg.panel(width + 24, 52, BOARD_WIDTH, BOARD_HEIGHT):
-        _draw_board(svg)
-    with svg.panel(width + 24, 60 + BOARD_HEIGHT, BOARD_WIDTH, BUTTONS_HEIGHT):
-        svg.buttons(0, 0, BOARD_WIDTH, BUTTONS)
-    left = width + BOARD_WIDTH + 40
-    for colour in range(colours):
-        with svg.panel(left, 52 + colour * (SEAT_HEIGHT + GAP), SEAT_WIDTH, SEAT_HEIGHT):
-            _draw_colour(svg, colour, SEAT_WIDTH)
-    height = max(height, BOARD_HEIGHT + BUTTONS_HEIGHT + GAP, colours * (SEAT_HEIGHT + GAP))
-    return svg.finish(left + SEAT_WIDTH + 16, height + 60, "Petrichor", captions.task(scene.view))
+    own, *rivals = (
+        (_colour_height(scene, colour), functools.partial(_draw_colour, svg, colour))
+        for colour in [*range(scene.viewer, colours), *range(scene.viewer)]
+    )
+    buttons = BUTTONS_HEIGHT, functools.partial(svg.buttons, 0, 2, SIDE_WIDTH, BUTTONS)
+    board = BOARD_HEIGHT, functools.partial(_draw_board, svg)
+    top = 44 + GAP
+    for panel_height, draw in (own, buttons, board, *rivals):
+        with svg.panel(width + 24, top, SIDE_WIDTH, panel_height):
+            draw()
+        top += panel_height + 6
+    return svg.finish(
+        width + SIDE_WIDTH + 40, max(height + 60, top + 10), "Petrichor", captions.task(scene.view)
+    )

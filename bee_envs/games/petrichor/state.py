@@ -49,6 +49,8 @@ LIMIT, SELECTING, SHORTAGE, FORECAST, OVER = range(VOTE + 1, len(PHASES))
 FLIP, CLEAN_UP = OVER + 1, OVER + 2
 #: The rest ask nobody anything. `rules.carry_on` works through them before a step returns.
 SUPPLYING, LOADING, TURN_ENDS, COUNTING, WEATHER_ENDS = range(CLEAN_UP + 1, CLEAN_UP + 6)
+#: Their names, which only the position of a scoring stop can show.
+PASSING_PHASES = ("flip", "clean-up", "supplying", "loading", "turn ends", "counting", "weather ends")
 
 PARTS = ("first", "second", "again", "after")
 FIRST, SECOND, AGAIN, AFTER = range(len(PARTS))

@@ -1,0 +1,8 @@
+"""What happens in Petrichor, in a player's words."""
+
+from bee_envs.engine import Narrator
+from bee_envs.games.petrichor.events import neutral, rounds, turns
+
+NARRATOR = Narrator(
+    turns.NARRATOR, rounds.NARRATOR, neutral.NARRATOR, round_of=lambda state: state.rounds_played + 1
+)
