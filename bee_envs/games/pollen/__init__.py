@@ -8,6 +8,7 @@ from bee_envs.games.pollen import (
     choices,
     components,
     events,
+    features,
     guide,
     heuristic,
     hidden,
@@ -43,6 +44,8 @@ SPEC = GameSpec(
     resolve_chance=rules.resolve_chance,
     observe=observation.observe,
     resample=hidden.resample,
+    feature_set=features.FEATURES,
+    features=features.features,
     estimate=heuristic.estimate,
     search=SearchHints(
         beam=128,

@@ -44,6 +44,12 @@ def holes_among(slots: int) -> int:
 
 
 @inline
+def next_slots(slots: int) -> int:
+    """The empty slots that lie next to a flower, or just behind one of the occupied `slots`."""
+    return (shift_up(slots & _AT_DEPTH_0_OR_1, 1) | _AT_DEPTH_0) & ~slots
+
+
+@inline
 def room_in(side: Side, rules: PollenRules, column: int) -> int:
     return rules.side_depth - count_bits(occupied(side) & column_slots(column))
 

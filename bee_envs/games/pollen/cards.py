@@ -2,7 +2,7 @@
 
 from bee_envs.engine import Array, bit, each_bit, inline, jit, shift_down, shift_up, shuffle
 from bee_envs.games.pollen.actions import FACES, MOVE, VALUES
-from bee_envs.games.pollen.state import CARDS, MAX_SET, PollenRules, PollenState, Seat
+from bee_envs.games.pollen.state import CARDS, MAX_SET, SPENDING, TURN_POINTS, PollenRules, PollenState, Seat
 
 #: Sets of faces.
 INSECT_FACES = 2**VALUES - 1
@@ -43,6 +43,17 @@ def moves_held(seat: Seat) -> int:
 @inline
 def is_out(seat: Seat) -> bool:
     return seat.hand_count == 0 or seat.hand_shown
+
+
+@inline
+def actions_left(state: PollenState, player: int) -> int:
+    """The action points that a seat has before the round ends, if both spend two cards a turn."""
+    mover, other = state.seats[state.player], state.seats[1 - state.player]
+    mover_cards = mover.hand_count + mover.deck_count - state.action_points - (state.phase == SPENDING)
+    other_cards = other.hand_count + other.deck_count
+    reply = TURN_POINTS * (state.player == state.first_player)
+    cards = max(min(mover_cards, other_cards - reply), 0) * (not (mover.hand_shown or other.hand_shown))
+    return cards + cards % TURN_POINTS + (state.action_points if player == state.player else reply)
 
 
 @inline

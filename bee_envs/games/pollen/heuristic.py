@@ -13,9 +13,16 @@ import numpy as np
 from bee_envs.engine import Array, count_bits, has_bit, inline, jit, lead_of, scratch
 from bee_envs.games.pollen.actions import COLUMNS, FACES, MOVE, VALUES
 from bee_envs.games.pollen.board import column_slots, occupied, room_in
-from bee_envs.games.pollen.cards import ALL_FACES, card_of, cards_with, count_among, count_missing
+from bee_envs.games.pollen.cards import (
+    ALL_FACES,
+    actions_left,
+    card_of,
+    cards_with,
+    count_among,
+    count_missing,
+)
 from bee_envs.games.pollen.scoring import count_leads
-from bee_envs.games.pollen.state import CARDS, GIVING, SPENDING, TURN_POINTS, PollenRules, PollenState
+from bee_envs.games.pollen.state import CARDS, GIVING, SPENDING, PollenRules, PollenState
 
 # The weights were chosen by matches between `greedy` players that differed in them.
 #: What a lead of one card is worth, in insects. It only breaks ties.
@@ -42,17 +49,6 @@ class Stock(NamedTuple):
     insects: float  # on them; those of the other species count against
     squares: float  # of each card's insects, summed
     moves: float
-
-
-@inline
-def actions_left(state: PollenState, player: int) -> int:
-    """The action points that a seat has before the round ends, if both spend two cards a turn."""
-    mover, other = state.seats[state.player], state.seats[1 - state.player]
-    mover_cards = mover.hand_count + mover.deck_count - state.action_points - (state.phase == SPENDING)
-    other_cards = other.hand_count + other.deck_count
-    reply = TURN_POINTS * (state.player == state.first_player)
-    cards = max(min(mover_cards, other_cards - reply), 0) * (not (mover.hand_shown or other.hand_shown))
-    return cards + cards % TURN_POINTS + (state.action_points if player == state.player else reply)
 
 
 @inline
