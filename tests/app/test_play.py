@@ -63,6 +63,19 @@ def test_a_component_file_is_offered_for_the_game_that_it_fits(box):
     assert menu.game(Setup(game="pollen", players=2, components=str(box))).config.components.hand_size == 2
 
 
+@pytest.mark.parametrize("name", [None, "pollen"])
+def test_an_edited_component_file_is_read_again(box, name):
+    menu, setup = (
+        play._menu(name, None, None, [box], []),
+        Setup(game="pollen", players=2, components=str(box)),
+    )
+    box.write_text("hand_size = 4")
+    assert menu.game(setup).config.components.hand_size == 4
+    box.write_text("hand_size = ")
+    with pytest.raises(bee_envs.BadInputError, match=r"box\.toml"):
+        menu.game(setup)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

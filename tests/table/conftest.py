@@ -1,4 +1,5 @@
 import contextlib
+import itertools
 
 import httpx
 import pytest
@@ -9,10 +10,20 @@ WINDOW = {"viewport": {"width": 900, "height": 560}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
-@pytest.fixture
-def table():
+@pytest.fixture(scope="package")
+def server():
     with serving() as (address, room):
         yield address, room
+
+
+@pytest.fixture
+def table(server):
+    """The address and the room, which is empty and deals as a new one does."""
+    room = server[1]
+    for item in room.describe():
+        room.close(item["key"])
+    room._dealt = itertools.count()
+    return server
 
 
 @pytest.fixture
@@ -21,7 +32,7 @@ def api(table):
         yield client
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         chromium = launch(playwright)
@@ -33,10 +44,15 @@ def browser():
         chromium.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def laptop(browser):
     """One window serves most tests, since opening one costs as much as twenty moves."""
     return browser.new_page(**WINDOW)
+
+
+@pytest.fixture(scope="package")
+def handset(browser):
+    return browser.new_page(**PHONE)
 
 
 @contextlib.contextmanager
@@ -52,6 +68,7 @@ def watched(page, address):
         page.on(event, listener)
     page.set_default_timeout(200_000)  # a first use compiles
     yield faults
+    page.evaluate("location.protocol === 'http:' && [localStorage.clear(), sessionStorage.clear()]")
     page.goto("about:blank")
     for event, listener in listeners.items():
         page.remove_listener(event, listener)
@@ -70,6 +87,6 @@ def page(laptop, faults):
 
 
 @pytest.fixture
-def phone(browser, table):
-    with browser.new_page(**PHONE) as page, watched(page, table[0]):
-        yield page
+def phone(handset, table):
+    with watched(handset, table[0]):
+        yield handset

@@ -15,6 +15,10 @@ PLAIN = {
     "way",
     "agent_moves",
     "no_undo",
+    "variant",
+    "cautions",
+    "holder",
+    "hands_over",
 }
 
 
@@ -29,6 +33,7 @@ def _view_leaks(view, replay, states):
         "log": " · ".join(public(m.action) if m.player else m.action for m in replay.moves[:steps]),
         "moves": [] if state.player else state.legal_names(),
     }
+    expected["asked"] = [move["action"] for move in view["moves"] if re.match("discard|reveal", move["name"])]
     sent = view | {
         "log": " · ".join(line["text"] for line in view["log"]),
         "moves": [move["name"] for move in view["moves"]],

@@ -5,9 +5,10 @@ import re
 import pytest
 
 import bee_envs
+from bee_app.table.review import Review
 from bee_app.table.session import Session
 from tests.table.leaks import leaks
-from tests.table.support import click_through, start_game
+from tests.table.support import click_through, settle, start_game
 
 
 def download(page, tmp_path):
@@ -15,10 +16,6 @@ def download(page, tmp_path):
         page.click("#download")
     pending.value.save_as(tmp_path / "replay.json")
     return bee_envs.Replay.load(tmp_path / "replay.json")
-
-
-def settle(page):
-    page.wait_for_selector("#table[aria-busy=false]")
 
 
 def log(page):
@@ -33,7 +30,7 @@ def open_game(page, table, name, players, **options):
     return room.find(key, Session)
 
 
-def play_to_the_end(page, address, tmp_path, game, opponent="greedy", **options):
+def play_to_the_end(page, address, tmp_path, game, opponent="random", **options):
     start_game(page, address, game, ["person", opponent], **options)
     clicks = click_through(page)
     replay = download(page, tmp_path)
@@ -46,13 +43,13 @@ def play_to_the_end(page, address, tmp_path, game, opponent="greedy", **options)
 
 @pytest.mark.parametrize("game", [name for name in bee_envs.available_games() if name != "pollen"])
 def test_a_game_is_played_to_its_end_by_clicking_the_picture(page, table, tmp_path, game):
-    play_to_the_end(page, table[0], tmp_path, game)
+    play_to_the_end(page, table[0], tmp_path, game, "greedy" if game == "connect_four" else "random")
 
 
 def test_pollen_is_played_to_its_end_and_sends_no_hidden_card_or_seed(page, table, tmp_path):
     answers = []
     page.on("response", record := lambda answer: answers.append(answer))
-    replay = play_to_the_end(page, table[0], tmp_path, "pollen", "random", old_sneaky_bee=True)
+    replay = play_to_the_end(page, table[0], tmp_path, "pollen", old_sneaky_bee=True)
     page.remove_listener("response", record)
     told = {replay.game.public_action_name(move.action) for move in replay.moves if move.player == 1}
     assert "give a card" in told and any("a card face down" in name for name in told)
@@ -104,6 +101,8 @@ def test_on_a_phone_the_first_tap_tries_a_piece_and_a_button_turns_it(phone, tab
 
 def test_the_keyboard_a_hint_and_the_handover(page, table):
     open_game(page, table, "pollen", ["person", "person"])
+    page.click("#take-seat")
+    page.wait_for_selector("#picture [data-actions]")
     page.keyboard.press("m")
     first = page.inner_text("#moves button")
     page.keyboard.press("Enter")
@@ -146,3 +145,32 @@ def test_a_replay_is_uploaded_stepped_scrubbed_charted_and_downloaded(page, tabl
     page.reload()
     page.wait_for_selector("#status:has-text('player 0 wins')")
     assert download(page, tmp_path) == replay
+
+
+def test_the_replay_keeps_its_arrow_keys_and_its_seat(page, table):
+    address, room = table
+    replay = bee_envs.Replay.record(bee_envs.load("connect_four"), 5, [0, 1, 0])
+    page.goto(f"{address}/#replay/{room.add(Review(replay))}")
+    page.select_option("#seat", "1")
+    page.focus("#seat")
+    for key, step in (("ArrowRight", 1), ("ArrowRight", 2), ("ArrowLeft", 1)):
+        page.keyboard.press(key)
+        page.wait_for_url(f"**/{step}/1")
+    page.reload()
+    page.wait_for_selector("#status:has-text('Step 1 of 3')")
+    assert page.input_value("#seat") == "1"
+
+
+def test_the_game_goes_on_after_a_loss_of_connection(page, faults, table):
+    session = open_game(page, table, "connect_four", ["person", "random"])
+    page.select_option("#pace", "paused")
+    page.click("[data-actions='3']")
+    settle(page)
+    page.route("**/api/**", lambda route: route.abort())
+    page.select_option("#pace", "0")
+    page.wait_for_selector("#status:has-text('connection is lost')")
+    page.unroute("**/api/**")
+    page.wait_for_selector("#picture [data-actions]")
+    assert len(session.view()["log"]) == 2 and page.is_hidden("#error")
+    assert all("ERR_FAILED" in fault for fault in faults)
+    faults.clear()

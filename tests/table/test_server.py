@@ -1,6 +1,7 @@
 """What the server refuses. Every request goes to the test's own table."""
 
 import json
+import mimetypes
 
 import pytest
 
@@ -85,6 +86,33 @@ def test_only_agents_that_can_play_are_offered(api):
     assert {"person", "random", "greedy", "mcts"} <= set(players) and "ppo" not in players
 
 
+@pytest.mark.parametrize(
+    ("game", "players", "some"),
+    [
+        ("petrichor", 1, {"rounds": ["4"], "lake": [False], "bees_power": ["", "0"]}),
+        ("petrichor", 2, {"rounds": ["4", "6"], "taste_of_honey": [False], "bees_power": ["", "0", "1"]}),
+        (
+            "radioactive_bees",
+            1,
+            {"action_tiles": [False], "colours": ["2", "3", "4"], "starting_score": None},
+        ),
+        ("radioactive_bees", 2, {"action_tiles": [False, True], "colours": ["4"], "starting_score": ["80"]}),
+    ],
+)
+def test_only_values_that_the_game_takes_are_offered(api, game, players, some):
+    choices = api.post("/choices", json={"game": game, "players": players}).json()
+    assert {name: choices.get(name) for name in some} == some
+
+
+def test_the_pages_files_have_their_own_types_whatever_the_system_says(api, table, monkeypatch):
+    mimetypes.init()
+    for ending, kind in {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}.items():
+        monkeypatch.setitem(mimetypes.types_map, ending, "text/plain")
+        assert mimetypes.guess_type(f"x{ending}")[0] == "text/plain"
+        name = {".js": "main.js", ".css": "page.css", ".html": ""}[ending]
+        assert api.get(f"{table[0]}/{name}").headers["content-type"] == f"{kind}; charset=utf-8"
+
+
 def test_an_illegal_or_stale_move_changes_nothing(api):
     game = start(api)
     view = api.get(game).json()
@@ -121,13 +149,13 @@ def test_agents_alone_play_to_the_end_and_are_reviewed(api):
 def test_the_search_for_leaks_finds_each_that_is_planted(api, monkeypatch, fault):
     view, to_dict = Session.view, State.to_dict
     planted = {
-        "seed": (Session, "view", lambda self, way=None: view(self, way) | {"title": str(self._deal)}),
+        "seed": (Session, "view", lambda self, *how: view(self, *how) | {"title": str(self._deal)}),
         "log": (Step, "name_for", lambda self, viewer: self.before.game.action_name(self.action)),
         "picture": (State, "to_dict", lambda self, player=None: to_dict(self)),
         "hands": (
             Session,
             "view",
-            lambda self, way=None: view(self, way) | {"hands": self._state.to_dict()["hands"]},
+            lambda self, *how: view(self, *how) | {"hands": self._state.to_dict()["hands"]},
         ),
     }
     game = start(api, options={"rounds": "1", "old_sneaky_bee": "true"})

@@ -1,24 +1,17 @@
 """Turning, undo, hints and secrets, without a server."""
 
+import dataclasses
 import random
 
 import pytest
 
 import bee_envs
+from bee_agents import champion
 from bee_app.table import foresight
-from bee_app.table.session import Session
+from bee_app.table.players import adviser_for
 from bee_app.table.win_probabilities import win_probabilities
 from bee_envs.engine import BadInputError
-
-
-def session_of(name, players, deal=1, luck=2, **options):
-    return Session(bee_envs.load(name, players=len(players), **options), players, deal, luck)
-
-
-def play(session, word):
-    """The first legal move with `word` in its name."""
-    view = session.view()
-    session.move(next(move["action"] for move in view["moves"] if word in move["name"]), view["way"])
+from tests.table.support import play, session_of
 
 
 def lines(session):
@@ -126,6 +119,15 @@ def test_a_hint_for_a_piece_in_hand_is_a_whole_move():
     best = session.hint()[0]
     session.move(best["action"], best["way"])
     assert lines(session) == [f"tile 0 · {best['name']}"]
+
+
+def test_hints_come_from_the_strongest_agent_that_has_learned_the_game(monkeypatch):
+    assert adviser_for(bee_envs.load("pollen", old_sneaky_bee=True)) == "champion"
+    assert session_of("connect_four", ["person", "random"]).hint()[0]["by"] == "mcts"
+    weights = champion.shipped_weights("champion", bee_envs.load("queenz"))
+    for_two = dataclasses.replace(weights, options=weights.options | {"players": [2]})
+    monkeypatch.setattr(champion, "shipped_weights", lambda agent, game: for_two)
+    assert [adviser_for(bee_envs.load("queenz", players=n)) for n in (2, 3)] == ["champion", "mcts"]
 
 
 def test_a_failing_agent_tells_the_page_nothing(monkeypatch, capsys):

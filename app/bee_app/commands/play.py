@@ -1,6 +1,7 @@
 """`bee play`"""
 
 import contextlib
+import functools
 import threading
 import webbrowser
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bee_app.shared import Players, Settings, load_game
-from bee_envs.engine import BadInputError, Replay, available_games, make_agent, require
+from bee_envs.engine import BadInputError, Components, Replay, available_games, make_agent, require
 from bee_envs.engine.components import default_components
 from bee_envs.engine.registry import find_spec
 from bee_envs.support.errors import import_extra
@@ -64,8 +65,12 @@ def _menu(
         return Menu(None, [box for file in files for box in _boxes_of(file)], agents)
     sources: Sequence[Path | None] = files or [None]
     games = {file: load_game(name, players, settings, file) for file in sources}
+
+    def read(file: Path | None) -> Components:
+        return load_game(name, players, settings, file).components
+
     boxes = [
-        Box(str(file or "as set with --set"), game.components)
+        Box(str(file or "as set with --set"), game.components, functools.partial(read, file))
         for file, game in games.items()
         if file or any(component.changed for _, component in game.components.items())
     ]
@@ -79,8 +84,9 @@ def _boxes_of(file: Path) -> list["Box"]:
     parse_toml(read_text(file), file)  # so that an unreadable file is refused as that
     boxes = []
     for name in available_games():
+        read = functools.partial(default_components(find_spec(name)).overlaid, file)
         with contextlib.suppress(BadInputError):
-            boxes.append(Box(str(file), default_components(find_spec(name)).overlaid(file)))
+            boxes.append(Box(str(file), read(), read))
     require(boxes, f"{file} fits no game; `bee components GAME --check {file}` says why")
     return boxes
 

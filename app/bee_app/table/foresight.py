@@ -3,11 +3,15 @@
 A person takes few steps, so the game's `decide` runs here as plain Python, which spares a compile.
 """
 
+from collections.abc import Iterator
+
 from bee_envs.engine import State, kernels
 from bee_envs.engine.toolkit.records import narrow, widen
 
 #: The kinds of action that only turn a piece which a later step will place.
 TURNING_KINDS = ("orient", "rotate", "rotation")
+#: The kinds of action that put a piece in its place.
+PLACING_KINDS = ("cell", "lay", "place")
 
 
 def _decided(state: State, action: int) -> State | None:
@@ -30,14 +34,27 @@ def is_forced(state: State) -> bool:
     return bool(spec.is_automatic(widen(spec.state, state.records), state.game.wide_rules))
 
 
+def _course(state: State, action: int) -> Iterator[State | None]:
+    """The position after a legal action, and after each automatic step. The last is None at a draw."""
+    after = _decided(state, action)
+    yield after
+    if after is not None and is_forced(after):
+        yield from _course(after, after.legal_actions()[0])
+
+
 def reveals(state: State, action: int) -> bool:
     """Whether a legal action, or an automatic step after it, draws, rolls or shows something."""
-    if state.game.spec.resolve_chance is None:
-        return False
-    after = _decided(state, action)
-    while after is not None and is_forced(after):
-        after = _decided(after, after.legal_actions()[0])
-    return after is None
+    return state.game.spec.resolve_chance is not None and None in _course(state, action)
+
+
+def unseen_placing(state: State, action: int) -> State | None:
+    """If a legal action leads the engine to place a piece for the mover: the position just before it does."""
+    for after in _course(state, action):
+        if after is None or (after.player, after.turn) != (state.player, state.turn):
+            return None
+        if is_forced(after) and state.game.actions[after.legal_actions()[0]].kind in PLACING_KINDS:
+            return after
+    return None
 
 
 def has_secrets(state: State) -> bool:

@@ -1,28 +1,17 @@
 """`Menu`: all that the page may choose from. The page picks by name, and never names a path or code."""
 
-import json
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict
 
-from bee_app.table.session import PERSON, seat_agent
+from bee_app.table.options import describe_options, open_choices
+from bee_app.table.players import PERSON, try_agent
 from bee_app.table.views import Json
-from bee_envs.engine import (
-    BadInputError,
-    Components,
-    Game,
-    MissingExtraError,
-    available_agents,
-    available_games,
-    load,
-    require,
-    unknown,
-)
+from bee_envs.engine import Components, Game, available_agents, available_games, load, require, unknown
 from bee_envs.engine.components import parse_value
 
 STANDARD = "standard"
-HEAD_START = "Points added to each seat's final score, such as 0, 2.5."
 
 
 class Box(NamedTuple):
@@ -30,6 +19,8 @@ class Box(NamedTuple):
 
     label: str
     components: Components
+    #: Gives them as their file has them now.
+    read_again: Callable[[], Components] | None = None
 
 
 class Form(BaseModel):
@@ -47,33 +38,8 @@ class Setup(Form):
     components: str = STANDARD
 
 
-def _describe_option(name: str, value: Any, description: str | None, choices: Sequence[Any] = ()) -> Json:
-    """A bool stays one, for a tick box; any other value becomes the text that would be typed."""
-    text = "" if value is None else value if isinstance(value, bool | str) else json.dumps(value)
-    return {"name": name, "value": text, "description": description or "", "choices": list(map(str, choices))}
-
-
-def _describe_options(game: Game) -> list[Json]:
-    options = []
-    for name, field in game.spec.options.model_fields.items():
-        choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
-        options.append(_describe_option(name, game.options[name], field.description, choices))
-    if game.spec.score_sources:
-        points = game.head_start if any(game.head_start) else None
-        options.append(_describe_option("head_start", points, HEAD_START))
-    return options
-
-
 def _is_plug_in(game: Game) -> bool:
     return not game.spec.state.__module__.startswith("bee_envs.")
-
-
-def _can_play(agent: str, game: Game) -> bool:
-    try:
-        seat_agent(agent, game, 0, 0)
-    except (BadInputError, MissingExtraError):
-        return False
-    return True
 
 
 class Menu:
@@ -90,8 +56,8 @@ class Menu:
         if first:
             self._games[first.name] = first
 
-    def _boxes_for(self, name: str) -> dict[str, Components | None]:
-        fitting = {box.label: box.components for box in self._boxes if box.components.game == name}
+    def _boxes_for(self, name: str) -> dict[str, Box | None]:
+        fitting = {box.label: box for box in self._boxes if box.components.game == name}
         return {**fitting, STANDARD: None}
 
     def describe(self) -> Json:
@@ -102,7 +68,7 @@ class Menu:
                 "credit": game.spec.credit,
                 "counts": list(game.spec.players),
                 "players": game.num_players,
-                "options": _describe_options(game),
+                "options": describe_options(game),
                 "components": list(self._boxes_for(name)),
             }
             for name, game in self._games.items()
@@ -119,11 +85,26 @@ class Menu:
         for name in setup.options.keys() - set(names):
             raise unknown(f"{spec.name} option", name, names)
         options = {name: parse_value(text.strip()) for name, text in setup.options.items() if text.strip()}
-        return Game(spec, setup.players, boxes[setup.components], **options)
+        box = boxes[setup.components]
+        components = box and (box.read_again() if box.read_again else box.components)
+        return Game(spec, setup.players, components, **options)
+
+    def choices_for(self, setup: Setup) -> dict[str, list[bool | str]]:
+        """The values that each option may take with this player count and these components."""
+        return open_choices(self.game(setup.model_copy(update={"options": {}})))
+
+    def agents_for(self, game: Game) -> list[Json]:
+        """The agents that can play this game, each with a line on it, and with what it warns of."""
+        tried = {name: try_agent(name, game) for name in self._agents}
+        return [
+            {"name": name, "description": seated.description, "cautions": seated.cautions}
+            for name, seated in tried.items()
+            if seated
+        ]
 
     def players_for(self, game: Game) -> list[str]:
         """Who can take a seat in this game."""
-        return [PERSON, *(agent for agent in self._agents if _can_play(agent, game))]
+        return [PERSON, *(agent["name"] for agent in self.agents_for(game))]
 
     def check_players(self, game: Game, players: Sequence[str]) -> None:
         require(len(players) == game.num_players, f"name {game.num_players} players, one a seat")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bee_app.table.options import name_variant
 from bee_app.table.views import Json, Step, describe_log, describe_state
 from bee_app.table.win_probabilities import GAMES, win_probabilities
 from bee_envs.engine import BadInputError, Replay
@@ -44,6 +45,7 @@ class Review:
         self.replay, self.game = replay, replay.game
         names, seats = replay.players or (), self.game.num_players
         self.players = [_short(name) for name in names] if len(names) == seats else [""] * seats
+        self.variant = name_variant(self.game)
         self._divergence = replay.check()
         sound = max(self._divergence.move, 1) if self._divergence else None
         self._states = list(itertools.islice(replay, sound))
@@ -56,6 +58,11 @@ class Review:
         self._charted = [ends[index] for index in chosen]
         self._chances: dict[int, list[float]] = {}
 
+    def progress(self) -> Json:
+        """How far the game came, for the list of open replays."""
+        last = self._states[-1]
+        return {"turns": last.turn, "scores": last.scores.tolist(), "is_over": last.is_over}
+
     def _check_step(self, step: int) -> int:
         return check_integer("the step", step, 0, len(self._steps))
 
@@ -64,6 +71,7 @@ class Review:
         state, viewer = self._states[self._check_step(step)], self.game.check_seat(seat)
         return describe_state(state, viewer) | {
             "players": self.players,
+            "variant": self.variant,
             "log": describe_log(self._steps, viewer),
             "step": step,
             "steps": len(self._steps),

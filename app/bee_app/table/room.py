@@ -3,6 +3,7 @@
 import itertools
 import secrets
 import threading
+import time
 from collections.abc import Sequence
 from typing import TypeVar
 
@@ -28,6 +29,9 @@ class Room:
         self._seed = None if seed is None else check_seed(seed)
         self._dealt = itertools.count()
         self._open: dict[str, Session | Review] = {}
+        self._opened_at: dict[str, float] = {}
+        #: Tells this run of the server from others.
+        self.run = secrets.token_hex(4)
         self._lock = threading.Lock()
 
     def add(self, item: Session | Review) -> str:
@@ -36,15 +40,16 @@ class Room:
             require(len(self._open) < MAX_OPEN, full)
             key = secrets.token_hex(8)
             self._open[key] = item
+            self._opened_at[key] = time.time()
             return key
 
-    def deal(self, game: Game, players: Sequence[str]) -> str:
+    def deal(self, game: Game, players: Sequence[str], box: str | None = None) -> str:
         number = next(self._dealt)
         deal, luck = (
             derive_seed(check_seed(self._seed), purpose, 0, number)
             for purpose in (Purpose.PLAY, Purpose.AGENT)
         )
-        return self.add(Session(game, players, deal, luck))
+        return self.add(Session(game, players, deal, luck, box))
 
     def find(self, key: str, kind: type[Item]) -> Item:
         item = self._open.get(key)
@@ -55,6 +60,7 @@ class Room:
     def close(self, key: str) -> None:
         with self._lock:
             self._open.pop(key, None)
+            self._opened_at.pop(key, None)
 
     def describe(self) -> list[Json]:
         with self._lock:
@@ -64,6 +70,9 @@ class Room:
                     "kind": "game" if isinstance(item, Session) else "replay",
                     "title": item.game.spec.title,
                     "players": item.players,
+                    "variant": item.variant,
+                    "opened_at": self._opened_at[key],
+                    **item.progress(),
                 }
                 for key, item in self._open.items()
             ]

@@ -14,7 +14,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.staticfiles import StaticFiles
 
 from bee_app.table.guard import Guard, refusal
-from bee_app.table.menu import Form, Menu, Setup
+from bee_app.table.menu import STANDARD, Form, Menu, Setup
 from bee_app.table.review import Review, read_replay, replay_bytes
 from bee_app.table.room import NotOpenError, Room
 from bee_app.table.session import Session
@@ -24,6 +24,8 @@ from bee_envs.engine import BadInputError, MissingExtraError, Replay
 
 HOST = "127.0.0.1"
 USUAL_PORT = 8642
+#: The system's own table is not asked: on some Windows machines it calls a script plain text.
+MEDIA_TYPES = {".css": "text/css", ".html": "text/html", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 class StaleError(Exception):
@@ -41,6 +43,16 @@ class Change(Form):
 class Move(Change):
     action: int
     way: int | None = None
+    preview: bool = False
+
+
+class PageFiles(StaticFiles):
+    """The page's own files, each with a fixed type."""
+
+    def file_response(self, full_path: Any, *args: Any, **kwargs: Any) -> Response:
+        response = super().file_response(full_path, *args, **kwargs)
+        response.headers["content-type"] = f"{MEDIA_TYPES[Path(full_path).suffix]}; charset=utf-8"
+        return response
 
 
 _STATUSES = {BadInputError: 400, MissingExtraError: 400, NotOpenError: 404, StaleError: 409}
@@ -56,17 +68,25 @@ def _lobby_routes(menu: Menu, room: Room) -> APIRouter:
 
     @routes.get("/menu")
     def show_menu() -> Json:
-        return menu.describe() | {"open": room.describe(), "colours": SEAT_COLOURS}
+        return menu.describe() | {"open": room.describe(), "colours": SEAT_COLOURS, "run": room.run}
 
     @routes.post("/players")
     def list_players(setup: Setup) -> list[str]:
         return menu.players_for(menu.game(setup))
 
+    @routes.post("/agents")
+    def describe_agents(setup: Setup) -> list[Json]:
+        return menu.agents_for(menu.game(setup))
+
+    @routes.post("/choices")
+    def list_choices(setup: Setup) -> Json:
+        return menu.choices_for(setup)
+
     @routes.post("/games")
     def start(form: NewGame) -> Json:
         game = menu.game(form)
         menu.check_players(game, form.seats)
-        return {"key": room.deal(game, form.seats)}
+        return {"key": room.deal(game, form.seats, None if form.components == STANDARD else form.components)}
 
     @routes.post("/replays")
     async def upload(request: Request) -> Json:
@@ -93,13 +113,15 @@ def _game_routes(room: Room) -> APIRouter:
             yield session
 
     @routes.get("")
-    def show(key: str, way: int | None = None) -> Json:
+    def show(key: str, way: int | None = None, cover: bool = False) -> Json:
         with at_table(key) as session:
-            return session.view(way)
+            return session.view(way, cover)
 
     @routes.post("/move")
     def move(key: str, change: Move) -> Json:
         with at_table(key, change) as session:
+            if change.preview and (preview := session.preview(change.action, change.way)):
+                return preview
             session.move(change.action, change.way)
             return session.view()
 
@@ -163,7 +185,7 @@ def build_app(menu: Menu, room: Room) -> FastAPI:
         app.add_exception_handler(kind, _refuse)
     for routes in (_lobby_routes(menu, room), _game_routes(room), _replay_routes(room)):
         app.include_router(routes, prefix="/api")
-    app.mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True))
+    app.mount("/", PageFiles(directory=Path(__file__).with_name("static"), html=True))
     return app
 
 

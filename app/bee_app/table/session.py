@@ -7,49 +7,39 @@ from collections.abc import Sequence
 from typing import Any
 
 from bee_app.table import foresight
+from bee_app.table.options import name_variant
+from bee_app.table.players import PERSON, adviser_for, seat_agent
 from bee_app.table.views import Json, Step, describe_log, describe_state
-from bee_envs.engine import (
-    Agent,
-    BadInputError,
-    Game,
-    Purpose,
-    Replay,
-    State,
-    derive_seed,
-    fair_view,
-    make_agent,
-    require,
-)
+from bee_envs.engine import BadInputError, Game, Purpose, Replay, State, derive_seed, fair_view, require
 
-PERSON = "person"
 HINTS = 3
-
-
-def seat_agent(name: str, game: Game, seat: int, seed: int) -> Agent:
-    """An agent that is ready to play. One that cannot play this game raises `BadInputError`."""
-    agent = make_agent(name, seed)
-    if hasattr(agent, "reset"):
-        agent.reset(game, seat, seed)
-    return agent
+#: The kinds of action that a click on a card does not make plain, so that the page asks before it plays one.
+ASKED_KINDS = ("discard", "reveal")
 
 
 class Session:
     """The page sees the game as one seat does, the `viewer`: a person's, or seat 0 if only agents play.
 
     `deal` is told to nobody before the end. Agents and hints draw from `luck`, a seed that is unrelated.
+    `box` names the game's component file.
     """
 
-    def __init__(self, game: Game, players: Sequence[str], deal: int, luck: int) -> None:
+    def __init__(
+        self, game: Game, players: Sequence[str], deal: int, luck: int, box: str | None = None
+    ) -> None:
         self.game, self.players = game, list(players)
+        self.variant = name_variant(game, box)
         self.lock = threading.Lock()
         #: Counts every change, so that a request made from an older view can be refused.
         self.revision = 0
         self._deal, self._luck = deal, luck
-        self._agents = {
+        seated = {
             seat: seat_agent(name, game, seat, derive_seed(luck, Purpose.AGENT, seat))
             for seat, name in enumerate(players)
             if name != PERSON
         }
+        self._agents = {seat: each.agent for seat, each in seated.items()}
+        self._cautions = list(dict.fromkeys(text for each in seated.values() for text in each.cautions))
         self._steps: list[Step] = []
         self._state = game.new_state(deal)
         self._viewer = self.players.index(PERSON) if PERSON in self.players else 0
@@ -69,6 +59,11 @@ class Session:
     @property
     def _is_for_another_person(self) -> bool:
         return self._person_moves and self._state.player != self._viewer
+
+    @property
+    def _people_have_secrets(self) -> bool:
+        is_shared = self.players.count(PERSON) > 1 and not self._state.is_over
+        return is_shared and foresight.has_secrets(self._state)
 
     @property
     def _viewer_moves(self) -> bool:
@@ -94,21 +89,48 @@ class Session:
             state, derive_seed(self._luck, Purpose.RESAMPLE, 0, self.revision + len(self._steps))
         )
 
-    def view(self, way: int | None = None) -> Json:
-        """What the page shows. While the screen is handed to another person, it has no picture."""
+    def progress(self) -> Json:
+        """How far the game has come, for the list of open games."""
+        state = self._state
+        return {"turns": state.turn, "scores": state.scores.tolist(), "is_over": state.is_over}
+
+    def view(self, way: int | None = None, cover: bool = False) -> Json:
+        """What the page shows. While the screen is handed to another person, it has no picture.
+
+        Nor has it with `cover`, if people have secrets: a page that has just opened cannot know who looks.
+        """
         way = way if way in self._ways else next(iter(self._ways), None)
-        state, viewer = self._held(way), None if self._is_for_another_person else self._viewer
-        legal = state.legal_actions() if self._viewer_moves else []
+        is_covered = self._is_for_another_person or (cover and self._people_have_secrets)
+        return self._describe(self._held(way), None if is_covered else self._viewer) | {"way": way}
+
+    def _describe(self, state: State, viewer: int | None) -> Json:
+        legal = state.legal_actions() if viewer is not None and self._viewer_moves else []
+        actions = self.game.actions
         return describe_state(state, viewer) | {
             "players": self.players,
+            "variant": self.variant,
+            "cautions": self._cautions,
             "revision": self.revision,
             "log": describe_log(self._steps, viewer),
-            "moves": [{"action": action, "name": self.game.action_name(action)} for action in legal],
-            "ways": list(self._ways),
-            "way": way,
+            "moves": [{"action": action, "name": actions[action].name} for action in legal],
+            "asked": [action for action in legal if actions[action].kind in ASKED_KINDS],
+            "ways": list(self._ways) if legal else [],
+            "holder": self._viewer,
+            "hands_over": self._is_for_another_person,
             "agent_moves": not state.is_over and state.player in self._agents,
             "no_undo": self._why_no_undo(),
         }
+
+    def preview(self, action: int, way: int | None) -> Json | None:
+        """If the engine would go on from this move to place a piece: a view with that piece still in hand.
+
+        Nothing is played. The view's `trying` is the move, to be sent again once the person has seen it.
+        """
+        self._require_viewer_moves()
+        held = self._held(way)
+        before = foresight.unseen_placing(held, held.check_action(action))
+        trying = {"trying": {"action": action, "way": way}, "ways": [], "way": None}
+        return before and self._describe(before, self._viewer) | trying
 
     def move(self, action: int, way: int | None) -> None:
         """Play the viewer's action, after turning the piece in hand this `way`."""
@@ -174,16 +196,19 @@ class Session:
         self._changed()
 
     def hint(self) -> list[Json]:
-        """The search's best moves for the viewer, from what the viewer knows."""
+        """The best moves for the viewer, from what the viewer knows, by the strongest agent that fits."""
         self._require_viewer_moves()
-        search: Any = make_agent("mcts", self._luck)
+        adviser = adviser_for(self.game)
+        search: Any = seat_agent(adviser, self.game, self._viewer, self._luck).agent
         hints = []
         for first, value in search.analyse(self._fair_view(self._state))[:HINTS]:
             way, action = None, first
             if first in self._ways:
                 way, action = first, search.act(self._fair_view(self._ways[first]))
             name = " · ".join(self.game.action_name(step) for step in (way, action) if step is not None)
-            hints.append({"way": way, "action": action, "name": name, "value": round(value, 2)})
+            hints.append(
+                {"way": way, "action": action, "name": name, "value": round(value, 2), "by": adviser}
+            )
         return hints
 
     def replay(self) -> Replay:

@@ -2,6 +2,7 @@
 
 import { $, sentence } from "./dom.js";
 
+export const NO_ANSWER = 0;
 const SLOW_MS = 1200;
 let slowRequests = 0;
 
@@ -27,7 +28,7 @@ async function request(path, options) {
   const timer = setTimeout(() => { isSlow = true; countSlow(1); }, SLOW_MS);
   try {
     const response = await fetch(`api/${path}`, options).catch(() => {
-      throw new Refusal("the table does not answer. Is `bee play` still running?", 0);
+      throw new Refusal("the table does not answer. Is `bee play` still running?", NO_ANSWER);
     });
     const answer = await response.json().catch(() => ({}));
     if (response.ok) return answer;

@@ -1,20 +1,28 @@
 // A game in play. The server holds it; this shows its view and sends back what the person does.
 
-import { get, post, showError } from "./api.js";
+import { get, NO_ANSWER, post, showError } from "./api.js";
 import { $, element, signed } from "./dom.js";
-import { clearPicks, offerMoves, pointOut } from "./picking.js";
-import { drawScreen, narrow, onKeys } from "./screen.js";
+import { clearPicks, offerMoves, pointOut, propose } from "./picking.js";
+import { drawScreen, narrow, onKeys } from "./screen/screen.js";
+import { answered } from "./slips.js";
 
 const STALE = 409;
+const RETRY_MS = 1000;
+// The cover's button waits this long, so that the taps of the last move cannot lift it.
+const COVER_MS = 700;
 
-let path, signal, view, timer;
+let path, signal, view, timer, coverTimer;
 let agentFailed = false;
+let isCutOff = false;
 
 const isBusy = () => $("#table").ariaBusy === "true";
 
 function setBusy(busy) {
   $("#table").ariaBusy = String(busy);
 }
+
+// The game as it stands. Only the cover's own button lifts a cover.
+const current = () => get(path, { cover: !view || view.viewer === null });
 
 // One request at a time. `ask` gives the next view; after a refusal the true one is fetched.
 async function update(ask) {
@@ -25,12 +33,27 @@ async function update(ask) {
   try {
     const next = await ask().catch((refusal) => {
       if (!visit.aborted) showError(refusal.message);
-      return get(path);
+      isCutOff ||= refusal.status === NO_ANSWER;
+      return current();
     });
-    if (!visit.aborted) draw(next);
+    if (visit.aborted) return;
+    if (isCutOff) showError(null);
+    isCutOff = false;
+    draw(next);
+    answered();
+  } catch (refusal) {
+    if (refusal.status === undefined) throw refusal;
+    if (!visit.aborted) loseTouch(refusal);
   } finally {
     if (!visit.aborted) setBusy(false);
   }
+}
+
+function loseTouch({ status, message }) {
+  showError(message);
+  isCutOff = status === NO_ANSWER;
+  $("#status").textContent = isCutOff ? "The connection is lost. Trying again…" : "The game cannot go on.";
+  if (isCutOff) timer = setTimeout(() => update(current), RETRY_MS);
 }
 
 const send = (change, details = {}) => post(`${path}/${change}`, { revision: view.revision, ...details });
@@ -41,7 +64,10 @@ function change(name, details) {
   return update(() => send(name, details));
 }
 
-const play = (action, way = view.way) => change("move", { action, way });
+// A move that would place a piece unseen comes back as a preview, whose one move confirms it.
+const play = (action, way = view.way) => change("move", view.trying ?? { action, way, preview: true });
+
+const putBack = () => (view.trying ? update(() => get(path, view.trying.way === null ? {} : { way: view.trying.way })) : clearPicks());
 
 function turn(steps) {
   const { ways, way } = view;
@@ -50,15 +76,15 @@ function turn(steps) {
 
 // Another tab may have asked the agent first, which is no fault.
 const advance = () => update(() => send("advance").catch((refusal) => {
-  if (refusal.status === STALE) return get(path);
-  agentFailed = true;
+  if (refusal.status === STALE) return current();
+  agentFailed = refusal.status !== NO_ANSWER;
   throw refusal;
 }));
 
 function scheduleAgent() {
   clearTimeout(timer);
   const pace = $("#pace").value;
-  if (view.agent_moves && !agentFailed && pace !== "paused") timer = setTimeout(advance, Number(pace));
+  if (view.agent_moves && view.viewer !== null && !agentFailed && pace !== "paused") timer = setTimeout(advance, Number(pace));
 }
 
 function moveButton({ action, way = view.way, name, value }) {
@@ -69,13 +95,14 @@ function moveButton({ action, way = view.way, name, value }) {
 }
 
 async function hint() {
-  if (!view.moves.length || isBusy()) return;
+  if (!view.moves.length || view.trying || isBusy()) return;
   let hints;
   await update(async () => {
     hints = await send("hint");
     return get(path, hints[0].way === null ? {} : { way: hints[0].way });
   });
   if (!hints) return;
+  $("#hints h2").textContent = `${hints[0].by} would play`;
   $("#hints .list").replaceChildren(...hints.map(moveButton));
   $("#hints").hidden = false;
   pointOut(hints[0].action);
@@ -83,6 +110,9 @@ async function hint() {
 }
 
 function advice() {
+  if (view.viewer === null) return "";
+  if (view.trying) return "This piece fits in only one way. Place it so, or put it back.";
+  if (agentFailed && view.agent_moves) return `${view.players[view.mover]} has failed to move.`;
   if (view.agent_moves) return `${view.players[view.mover]} is ${$("#pace").value === "paused" ? "paused" : "thinking…"}`;
   if (!view.moves.length) return "";
   if (!view.picture.includes("data-actions")) return "Choose from the list of moves.";
@@ -100,12 +130,21 @@ function drawMoveList() {
   if (hadFocus) (list.firstChild ?? $("#moves summary")).focus({ preventScroll: true });
 }
 
+function drawCover() {
+  if (view.viewer === null && $("#handover").hidden) {
+    $("#take-seat").disabled = true;
+    clearTimeout(coverTimer);
+    coverTimer = setTimeout(() => { $("#take-seat").disabled = false; }, COVER_MS);
+  }
+  $("#handover").hidden = view.viewer !== null;
+  $("#handover p").textContent = `Hand the screen to player ${view.hands_over ? view.mover : view.holder}.`;
+}
+
 function drawControls() {
   const isOver = view.mover === null;
-  $("#handover").hidden = view.viewer !== null;
-  $("#handover p").textContent = `Hand the screen to player ${view.mover}.`;
   $("#turn").hidden = view.ways.length < 2;
-  $("#hint").hidden = $("#undo").hidden = isOver || !view.players.includes("person");
+  $("#put-back").hidden = !view.trying;
+  $("#hint").hidden = $("#undo").hidden = isOver || view.viewer === null || view.trying || !view.players.includes("person");
   $("#hint").disabled = !view.moves.length;
   $("#undo").ariaDisabled = String(view.no_undo !== null);
   $("#undo").title = view.no_undo ?? "";
@@ -117,14 +156,21 @@ function drawControls() {
 
 function draw(next) {
   view = next;
+  drawCover();
   drawControls();
   drawScreen(view, advice());
-  offerMoves(view.moves, play);
+  offerMoves(view.moves, play, view.asked);
+  if (view.trying) propose(view.moves[0].action);
   drawMoveList();
   scheduleAgent();
 }
 
-const undo = () => (view.no_undo ? showError(`cannot undo: ${view.no_undo}`) : change("undo"));
+function undo(event) {
+  if (view.viewer === null || event.repeat) return;
+  if (view.trying) putBack();
+  else if (view.no_undo) showError(`cannot undo: ${view.no_undo}`);
+  else change("undo");
+}
 
 function openMoveList() {
   $("#moves").open = true;
@@ -133,23 +179,25 @@ function openMoveList() {
 }
 
 export async function showGame(key, left) {
-  [path, signal, agentFailed] = [`games/${key}`, left, false];
+  [path, signal, view, agentFailed] = [`games/${key}`, left, null, false];
+  $("#handover").hidden = true;
   $("#download").href = `api/${path}/download`;
   signal.onabort = () => {
     clearTimeout(timer);
     setBusy(false);
     offerMoves([], () => {});
   };
-  await update(() => get(path));
+  await update(current);
   narrow.addEventListener("change", () => draw(view), { signal });
-  onKeys({ r: (event) => turn(event.shiftKey ? -1 : 1), u: undo, h: hint, m: openMoveList, escape: clearPicks }, signal);
+  onKeys({ r: (event) => turn(event.shiftKey ? -1 : 1), u: undo, h: hint, m: openMoveList, escape: putBack }, signal);
 }
 
 $("#turn").onclick = () => turn(1);
 $("#hint").onclick = hint;
 $("#undo").onclick = undo;
 $("#retry").onclick = () => { showError(null); agentFailed = false; advance(); };
-$("#take-seat").onclick = () => change("take_seat");
+$("#take-seat").onclick = () => (view.hands_over ? change("take_seat") : update(() => get(path)));
+$("#put-back").onclick = putBack;
 $("#moves").ontoggle = drawMoveList;
 $("#review").onclick = async () => { location.hash = `replay/${(await post(`${path}/review`)).key}`; };
 $("#pace").value = localStorage.pace ?? $("#pace").value;

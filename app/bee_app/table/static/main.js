@@ -5,6 +5,7 @@ import { $, seatColours } from "./dom.js";
 import { showGame } from "./game.js";
 import { showLobby } from "./lobby.js";
 import { showReplay } from "./replay.js";
+import "./slips.js";
 
 let visit = new AbortController();
 

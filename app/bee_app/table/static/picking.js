@@ -1,16 +1,18 @@
 // Turns clicks on the picture into an action. It knows no game: only each element's `data-actions`.
 //
-// A click keeps the actions that the element shares with those clicked before. When one is left, it is
-// played. Until then, the actions whose elements have all been clicked are offered as buttons.
+// A click keeps the actions that the element shares with those clicked before. An action is played once it is
+// the only one left and all its elements have been clicked. Where there is doubt, it is offered as a button.
 
 import { $, element } from "./dom.js";
-import { narrow } from "./screen.js";
+import { narrow } from "./screen/screen.js";
 
 const SNAP_PIXELS = 100;
 const SCROLL_MARGIN = 56; // room for a button to appear in the bar
+const GREYED = "What is grey does not go with your choice. Click your choice again to let it go.";
 const picture = $("#picture");
 
 let names = new Map();
+let asked = [];
 let play = () => {};
 let targets = [];
 let picked = [];
@@ -53,31 +55,42 @@ function offer(actions, point) {
   offers.style.top = `${Math.min(point.clientY + 12, innerHeight - offers.offsetHeight - 8)}px`;
 }
 
+// The actions that the picked elements share, and the elements that could still join them.
+function outlook() {
+  const left = picked.length ? shared(picked) : [];
+  return { left, open: targets.filter((target) => !isPicked(target) && actionsOf(target).some((id) => left.includes(id))) };
+}
+
 function pick(chosen, point) {
   picked = chosen;
   if (picked.length) pointOut(null);
-  const left = picked.length ? shared(picked) : [];
-  const open = targets.filter((target) => !isPicked(target) && actionsOf(target).some((id) => left.includes(id)));
+  const { left, open } = outlook();
+  $("#picking").textContent = picked.length ? `${open.length ? "Choose more of what is outlined. " : ""}${GREYED}` : "";
   for (const target of targets) {
     target.classList.toggle("picked", picked.includes(target));
     target.classList.toggle("ruled-out", picked.length > 0 && !picked.includes(target) && !open.includes(target));
   }
   const complete = left.filter((id) => !open.some((target) => actionsOf(target).includes(id)));
-  offer(complete, open.length || narrow.matches ? null : point);
+  offer(left.length === 1 ? left : complete, open.length || narrow.matches ? null : point);
 }
 
 function click(event) {
   const target = targetAt(event);
   if (!target) return clearPicks();
-  // A finger cannot hover, so its first tap shows the piece and its second places it.
-  if (event.pointerType === "touch" && target !== aimed && target.querySelector(".preview")) {
+  // A piece is shown before it is placed. A finger cannot hover, so that takes a tap of its own.
+  if (target !== aimed && target.querySelector(".preview")) {
     aim(target);
     return offer(actionsOf(target));
   }
   if (picked.includes(target)) return pick(picked.filter((other) => other !== target));
-  const chosen = shared([...picked, target]).length ? [...picked, target] : [target];
-  const left = shared(chosen);
-  return left.length === 1 ? play(left[0]) : pick(chosen, event);
+  // What is greyed out never plays. It may take the place of a lone choice, as one card does of another.
+  if (!shared([...picked, target]).length) return picked.length === 1 && pick([target], event);
+  pick([...picked, target], event);
+  const { left, open } = outlook();
+  if (left.length === 1 && !open.length && !asked.includes(left[0])) {
+    clearPicks();
+    play(left[0]);
+  }
 }
 
 export function clearPicks() {
@@ -92,10 +105,16 @@ export function pointOut(action) {
   aim(parts.find((part) => part.querySelector(".preview")) ?? null);
 }
 
-// Call after each new picture, with the moves that may be made on it.
-export function offerMoves(moves, onPlay) {
+// Shows a move on the picture, and offers it as a button.
+export function propose(action) {
+  pointOut(action);
+  offer([action]);
+}
+
+// Call after each new picture, with the moves that may be made on it. Those `toAsk` need a button.
+export function offerMoves(moves, onPlay, toAsk = []) {
   names = new Map(moves.map(({ action, name }) => [action, name]));
-  play = onPlay;
+  [play, asked] = [onPlay, toAsk];
   targets = moves.length ? [...picture.querySelectorAll("[data-actions]")] : [];
   clearPicks();
   if (pointer) aim(targetAt(pointer));

@@ -1,9 +1,9 @@
 // The replay viewer: step, scrub, and watch each seat's chances.
 
 import { get, showError } from "./api.js";
-import { drawChart, shareAt } from "./chart.js";
+import { drawChart, shareAt } from "./screen/chart.js";
 import { $, fillSelect } from "./dom.js";
-import { drawScreen, narrow, onKeys } from "./screen.js";
+import { drawScreen, narrow, onKeys } from "./screen/screen.js";
 
 let path, signal, view, points, wanted;
 let isLoading = false;
@@ -25,7 +25,7 @@ async function goTo(step, seat = wanted.seat) {
       if (visit.aborted) return;
       view = next;
     }
-    history.replaceState(null, "", `${location.hash.split("/", 2).join("/")}/${view.step}`);
+    history.replaceState(null, "", `${location.hash.split("/", 2).join("/")}/${view.step}${view.viewer ? `/${view.viewer}` : ""}`);
   } finally {
     isLoading = false;
   }
@@ -49,12 +49,13 @@ export async function showReplay(key, left) {
   Object.assign($("#download"), { href: `api/${path}/download`, hidden: false });
   $("#handover").hidden = true;
   $("#scrub").max = view.steps;
-  fillSelect($("#seat"), [...view.players.keys()], 0);
+  const [step, seat] = location.hash.split("/").slice(2).map(Number);
+  fillSelect($("#seat"), [...view.players.keys()], seat);
   draw();
   showError(view.divergence);
   narrow.addEventListener("change", draw, { signal });
   onKeys({ arrowleft: back, arrowright: forward, home: () => goTo(0), end: () => goTo(view.steps) }, signal);
-  await goTo(Number(location.hash.split("/")[2]) || 0);
+  await goTo(step || 0, Number($("#seat").value));
   await fillChart(left);
 }
 

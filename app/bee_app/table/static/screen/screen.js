@@ -1,6 +1,6 @@
 // What a game and a replay both show: the picture, the scores and the log.
 
-import { $, element, seatBadge, seatColours, signed, words } from "./dom.js";
+import { $, caution, element, seatBadge, seatColours, signed, words } from "../dom.js";
 
 export const narrow = matchMedia("(max-width: 760px)");
 const PANEL_MARGIN = 3;
@@ -74,20 +74,28 @@ function drawLog(lines, step) {
   log.scrollTop = current ? current.offsetTop - log.clientHeight / 2 : 0;
 }
 
+function drawHeading({ title, variant, cautions = [] }) {
+  $("#title").textContent = title;
+  $("#variant").textContent = variant.join(" · ");
+  $("#cautions").replaceChildren(...cautions.map((text) => element("span", { className: "caution" }, `${caution(text)}.`)));
+}
+
 export function drawScreen(view, note) {
   document.title = `${view.title} · Bee table`;
   $("#table").hidden = false;
   const fallback = view.mover === null ? "Game over" : `Player ${view.mover} to move`;
   $("#status").replaceChildren(drawPicture(view.picture) ?? fallback, element("small", {}, note));
+  drawHeading(view);
   drawScores(view);
   drawLog(view.log, view.step);
 }
 
-// Calls `actions[key]` for a plain key press, until the screen is left.
+// Calls `actions[key]` for a plain key press, until the screen is left. A list keeps its letters.
 export function onKeys(actions, signal) {
   addEventListener("keydown", (event) => {
     const action = actions[event.key.toLowerCase()];
-    if (!action || event.ctrlKey || event.metaKey || event.altKey || event.target.matches("select, input")) return;
+    const isTyping = event.target.matches("select") && event.key.length === 1;
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || isTyping) return;
     event.preventDefault();
     action(event);
   }, { signal });

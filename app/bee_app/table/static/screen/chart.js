@@ -1,6 +1,6 @@
 // The chart of winning chances: one line a seat, with its number at the end.
 
-import { $, seatColours } from "./dom.js";
+import { $, seatColours } from "../dom.js";
 
 const [LEFT, RIGHT, TOP, BOTTOM, WIDTH] = [32, 268, 9, 121, 280];
 
