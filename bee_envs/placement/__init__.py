@@ -70,6 +70,7 @@ from bee_envs.placement.patterns import (
     count_shaped_groups,
     longest_chain,
     longest_run,
+    run_ends,
 )
 from bee_envs.placement.rows import BOARD_ROWS, find_anchors, mark, mark_square_neighbours
 from bee_envs.placement.search import find_placements
@@ -174,6 +175,7 @@ __all__ = [
     "reading_order",
     "resting_places",
     "ring",
+    "run_ends",
     "safe_anchors",
     "safe_rotations",
     "stack_tile",

@@ -5,6 +5,7 @@ from bee_envs.engine.compiler.wide import (
     Cells,
     backward,
     count_cells,
+    each_cell,
     first_cell,
     forward,
     load_cells,
@@ -40,6 +41,32 @@ def longest_run(cells: Cells) -> int:
             length += 1
         longest = max(longest, length)
     return longest
+
+
+@jit
+def run_ends(cells: Cells, free: Cells) -> tuple[Cells, int]:
+    """Find where the longest straight lines among `cells` could go on.
+
+    Returns:
+        The `free` cells just beyond the ends of those lines, and the greatest length that one of the lines
+        could reach through `cells` and `free` ones.
+    """
+    length, ends, longest = longest_run(cells), no_cells(), 0
+    for axis in range(AXES):
+        step, starts = STEPS[axis], cells
+        for _ in range(length - 1):
+            starts = continued(starts, axis)
+        ends |= backward(starts, step)
+        for start in each_cell(starts):
+            line = one_cell(start)
+            for _ in range(length):
+                line = forward(line, step)
+            ends |= line
+            line, before = one_cell(start), no_cells()
+            while line != before:
+                line, before = line | (forward(line, step) | backward(line, step)) & (cells | free), line
+            longest = max(longest, count_cells(line))
+    return ends & free, longest
 
 
 @jit
