@@ -1,5 +1,6 @@
 """Each of `check_game`'s checks can fail: a tiny card game passes, and each fault given to it is caught."""
 
+import math
 from typing import Annotated
 
 import pytest
@@ -8,6 +9,7 @@ import bee_envs
 from bee_envs.engine import (
     SETUP_STREAM,
     Action,
+    FeatureSet,
     Float32s,
     GameRules,
     GameSpec,
@@ -18,8 +20,10 @@ from bee_envs.engine import (
     Position,
     Record,
     Schema,
+    activate,
     allow,
     award,
+    count_legal,
     end_game,
     end_turn,
     jit,
@@ -28,6 +32,7 @@ from bee_envs.engine import (
     scratch,
     shuffle,
     sort_small,
+    standing,
 )
 from bee_envs.testing import ConformanceError, check_game
 
@@ -54,9 +59,28 @@ FAULTS = {
     "misplaced points": "gains .* from cards, but events explain",
     "telltale event": "events change with what it cannot know",
     "stray place": "places that no picture has",
+    "stray feature": r"ids \[99\] are outside the feature set",
+    "crowded features": "more features are active than most_active, 3",
+    "infinite amount": r"features \['left\(cards=.\)'\] are not finite",
+    "infinite bank": "banked points, .* are not finite",
+    "mask in features": r"features \['left.*change with state.legal",
+    "peeking features": r"features \['left.* change with what seat . cannot know",
+    "features that foresee the draw": r"features \['left.* change with what seat . cannot know",
+    "peeking bank": "banked points change with what seat . cannot know",
+    "peeking preparation": "is_preparing changes with what the mover cannot know",
+    "long preparation": "is_preparing joins more than 8 decisions",
 }
 (EMPTY_MASK, ENDLESS, LOST_CARD, LOUD, SILENT, _, _, PEEKING_OBSERVATION, PEEKING_MASK) = range(1, 10)
 (UNSORTED, FROZEN, STRAY, NO_WINNER, NEGATIVE) = range(11, 16)
+_FIRST_OF_FEATURES = ["", *FAULTS].index("stray feature")
+(STRAY_FEATURE, CROWDED, INFINITE_AMOUNT, INFINITE_BANK, READS_MASK) = range(
+    _FIRST_OF_FEATURES, _FIRST_OF_FEATURES + 5
+)
+(PEEKING_FEATURES, FORESEEING, PEEKING_BANK, PEEKING_PREPARATION, DAWDLING) = range(
+    READS_MASK + 1, READS_MASK + 6
+)
+FEATURES = FeatureSet(most_active=3)
+LEFT = FEATURES.group("left", cards=CARDS + 1)
 
 
 class Table(GameState, players=2, actions=2, score_sources=1):
@@ -66,6 +90,7 @@ class Table(GameState, players=2, actions=2, score_sources=1):
     left: Int8
     doubled: Annotated[Int8s, 2]
     factor: Int8
+    dawdled: Int8
 
 
 class Rules(GameRules):
@@ -109,6 +134,9 @@ def list_actions(state, rules):
 
 @jit
 def decide(state, rules, action):
+    if rules.fault == DAWDLING and state.dawdled < 8:
+        state.dawdled += 1
+        return
     state.doubled[state.player] |= action
     state.factor, state.chance_pending = action + 1, True
 
@@ -132,6 +160,31 @@ def observe(state, rules, player, view):
         view.numbers[0] = 2 if rules.fault == LOUD else 1
         view.numbers[1] = state.doubled[player]
         view.numbers[2] = (state.pile[0] if rules.fault == PEEKING_OBSERVATION else state.left) / CARDS
+
+
+@jit
+def features(state, rules, player, out):
+    activate(out, LEFT, (state.left,), math.inf if rules.fault == INFINITE_AMOUNT else 1.0)
+    if rules.fault == STRAY_FEATURE:
+        activate(out, (99, 1), (0,))
+    for _ in range(3 * (rules.fault == CROWDED)):
+        activate(out, LEFT, (0,))
+    if rules.fault == READS_MASK:
+        activate(out, LEFT, (count_legal(state),))
+    if rules.fault == PEEKING_FEATURES or (rules.fault == FORESEEING and state.chance_pending):
+        activate(out, LEFT, (state.pile[0],))
+
+
+@jit
+def banked(state, rules, seat):
+    if rules.fault == INFINITE_BANK:
+        return math.nan
+    return standing(state, rules, seat) + state.pile[0] * (rules.fault == PEEKING_BANK)
+
+
+@jit
+def is_preparing(state, rules):
+    return state.dawdled > 0 or (rules.fault == PEEKING_PREPARATION and state.pile[0] % 2 == 0)
 
 
 @jit
@@ -198,13 +251,17 @@ SPEC = GameSpec(
     ],
     score_sources=("cards",),
     endings=("empty",),
-    longest_game=lambda config: CARDS,
+    longest_game=lambda config: CARDS + 8 * (config.options.fault == "long preparation"),
     set_up=set_up,
     list_actions=list_actions,
     decide=decide,
     resolve_chance=resolve_chance,
     observe=observe,
     resample=resample,
+    feature_set=FEATURES,
+    features=features,
+    banked=banked,
+    is_preparing=is_preparing,
     position=TablePosition,
     to_dict=to_dict,
     check_position=lambda position, config: rest_of_box("cards", range(CARDS), position.drawn, position.pile),

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bee_envs.engine import Agent, BadInputError, Game, GameSpec, State, available_agents, load, make_agent
-from bee_envs.testing import events
+from bee_envs.testing import events, features
 from bee_envs.testing.faults import ConformanceError, expect
 
 #: The costly checks look at about this many positions of each game, and at its first and last.
@@ -47,6 +47,7 @@ def _check_step(state: State) -> None:
             outside = [name for name, part in fields if not np.all(np.abs(part) <= 1)]
             raise ConformanceError(f"the observation is out of bounds, [-1, 1], in {outside}")
         expect(observation.any(), "the observation is all zeros")
+    features.check_bounds(state)
 
 
 def _check_end(state: State) -> None:
@@ -169,6 +170,7 @@ def _play(game: Game, seed: int, dice: random.Random) -> tuple[list[State], list
             _check_step(states[-1])
             if states[-1].is_over:
                 _check_end(states[-1])
+                features.check_preparing(states)
                 return states, actions
             expect(len(states) <= game.longest_game, f"no end is reached in {game.longest_game} steps")
         states.append(states[-1].copy())
@@ -194,9 +196,9 @@ def check_game(
 
     It checks that the mask is never empty before the end, that an end is reached, that the game's invariants
     hold, that observations are within bounds, that action names are unique, that copies and dict round trips
-    continue identically, that pictures mark the legal actions, that events add up to the scores, that nothing
-    hidden reaches a player or changes the choice of `agents` (by default the shipped searches), and that
-    resamples vary.
+    continue identically, that pictures mark the legal actions, that events add up to the scores, that
+    features fit their set and ignore the mask, that nothing hidden reaches a player, its features or the
+    choice of `agents` (by default the shipped searches), and that resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:
@@ -215,6 +217,7 @@ def check_game(
                 for seat in range(game.num_players):
                     varied |= _check_secrets(state, seat, dice)
                     hides |= state.to_dict(seat) | {"streams": None} != state.to_dict() | {"streams": None}
+                    features.check_secrets(state, seat, dice)
                 if not state.is_over:
                     _check_agents(state, players, dice)
                     _check_events(state, actions[step], states[step + 1], dice)
