@@ -10,6 +10,7 @@ from bee_envs.games.petrichor import (
     components,
     deal,
     events,
+    features,
     guide,
     heuristic,
     hidden,
@@ -48,6 +49,10 @@ SPEC = GameSpec(
     is_automatic=choices.is_automatic,
     observe=observation.observe,
     resample=hidden.resample,
+    feature_set=features.FEATURES,
+    features=features.features,
+    banked=features.banked,
+    is_preparing=features.is_preparing,
     estimate=heuristic.estimate,
     search=SearchHints(
         beam=32,
