@@ -10,7 +10,16 @@ from typing import Any
 from bee_envs import adapters
 from bee_envs.adapters.aec import env, parallel_env
 from bee_envs.adapters.registration import register_games as _register_games
-from bee_envs.engine import BadInputError, Batch, Game, IllegalActionError, State, available_games, load
+from bee_envs.engine import (
+    BadInputError,
+    Batch,
+    Game,
+    IllegalActionError,
+    State,
+    available_games,
+    load,
+    seat_trajectories,
+)
 from bee_envs.engine.replay import Replay
 
 __all__ = [
@@ -25,6 +34,7 @@ __all__ = [
     "env",
     "load",
     "parallel_env",
+    "seat_trajectories",
 ]
 
 

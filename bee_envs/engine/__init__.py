@@ -13,7 +13,7 @@ from bee_envs.engine.agents import (
     fair_view,
     make_agent,
 )
-from bee_envs.engine.batch import Batch
+from bee_envs.engine.batch import Batch, SeatTrajectories, Successors, seat_trajectories
 from bee_envs.engine.compiler.intrinsics import (
     bit,
     clear_record,
@@ -157,9 +157,11 @@ __all__ = [
     "Scene",
     "Schema",
     "SearchHints",
+    "SeatTrajectories",
     "Slot",
     "State",
     "Story",
+    "Successors",
     "Watch",
     "act_in_batch",
     "activate",
@@ -213,6 +215,7 @@ __all__ = [
     "scratch",
     "seat_after",
     "seat_name",
+    "seat_trajectories",
     "shift_down",
     "shift_up",
     "shown_if",

@@ -15,6 +15,7 @@ from bee_envs.engine.compiler.linker import Linker
 from bee_envs.engine.components import Components, ComponentSource, default_components, fold, fold_value
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
+from bee_envs.engine.observations import FEATURES, FLAT, observation_size
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec
@@ -54,7 +55,21 @@ def _check_head_start(spec: GameSpec, players: int, head_start: Any) -> list[flo
 
 
 class Game:
-    """A game ready to play. It never changes, and threads can share it. Make one with `bee_envs.load`."""
+    """A game with its player count, options and components. Make one with `bee_envs.load`.
+
+    It never changes, and threads can share it.
+
+    Attributes:
+        spec: The game's `GameSpec`, whose `name` and `version` it also has.
+        num_players: The number of seats.
+        head_start: The points added to each seat's final score.
+        components: Each component's value and provenance.
+        config: The checked options and components, as the game's own code gets them.
+        actions: Every `Action`, by id. There are `num_actions`, whatever the options and components.
+        observation_fields: The shape of each part of a flat observation, of `observation_size` numbers.
+        feature_set: The groups and the number of its features, which are its observation if it has no others.
+        rules: The rules record, as an array of one, for kernels.
+    """
 
     def __init__(
         self,
@@ -81,7 +96,6 @@ class Game:
             validate(spec.options, fold_value(plain(options)), f"the options of {spec.name}"),
             validate(spec.components, self.components.data, self.components.source),
         )
-        #: The rules record, as an array of one, for kernels.
         self.rules = self._build_rules()
 
         self.actions: tuple[Action, ...] = tuple(spec.actions(self.config))
@@ -89,12 +103,10 @@ class Game:
         self._action_ids = {action.name: index for index, action in enumerate(self.actions)}
         self.state_dtype = dtype_of(spec.state)
         self.observation_dtype = dtype_of(spec.observation)
-        #: The shape of each part of an observation, in order.
         self.observation_fields: dict[str, tuple[int, ...]] = {
             name: self.observation_dtype[name].shape or (1,) for name in self.observation_dtype.names or ()
         }
         self.observation_size = sum(map(math.prod, self.observation_fields.values()))
-        #: The groups and the number of the game's features, which are its observation if it has no others.
         self.feature_set = spec.feature_set or observed_features(self.observation_size)
         self._check_layout()
         self._linker = _linker(spec)
@@ -143,6 +155,7 @@ class Game:
 
     @property
     def id(self) -> str:
+        """The name and the version, as in `queenz-v0`."""
         return f"{self.name}-v{self.version}"
 
     @property
@@ -161,6 +174,7 @@ class Game:
 
     @property
     def action_kinds(self) -> list[str]:
+        """The mechanics that the actions belong to."""
         return list(dict.fromkeys(action.kind for action in self.actions))
 
     @property
@@ -197,7 +211,11 @@ class Game:
         }
 
     def replace(self, **changes: Any) -> "Game":
-        """The same game with other options, or with `components=` laid over its own."""
+        """The same game with other options, or with `components=` laid over its own.
+
+        Example:
+            `game.replace(players=3, components={"hives": 4})`
+        """
         options = self.options | changes
         if (
             options["players"] != self.num_players
@@ -246,7 +264,7 @@ class Game:
         return self._kernels[kernel]
 
     def action_id(self, action: Any) -> int:
-        """The id of an action given by id or by name."""
+        """The id of an action, given by id or by name. Any other value raises `IllegalActionError`."""
         if isinstance(action, str):
             index = self._action_ids.get(action, self._action_ids.get(fold(action)))
             if index is None:
@@ -260,6 +278,7 @@ class Game:
         return index
 
     def action_name(self, action: int) -> str:
+        """An action's unique name."""
         return self.actions[self.action_id(action)].name
 
     def public_action_name(self, action: int) -> str:
@@ -267,7 +286,7 @@ class Game:
         return self.actions[self.action_id(action)].public_name or self.action_name(action)
 
     def split_observation(self, observation: Array) -> dict[str, Array]:
-        """An observation, or a stack of them, as its named parts."""
+        """A flat observation, or a stack of them, as its named parts, which are views of it."""
         ends = np.cumsum([math.prod(shape) for shape in self.observation_fields.values()])
         parts = np.split(observation, ends[:-1], axis=-1)
         return {
@@ -275,11 +294,53 @@ class Game:
             for (name, shape), part in zip(self.observation_fields.items(), parts, strict=True)
         }
 
+    def split_features(self, observation: Array) -> tuple[Array, Array]:
+        """A "features" observation, or a stack of them, as its ids and its amounts.
+
+        Returns:
+            int64 ids below `feature_set.size`, and float32 amounts, each with a last axis of
+            `feature_set.most_active`. Unused places come last, with the id 0 and the amount 0.
+
+        Example:
+            `embedding_bag(ids, per_sample_weights=amounts)` is a network's first layer in torch.
+        """
+        observation, width = np.asarray(observation), observation_size(self, FEATURES)
+        fits = observation.shape[-1:] == (width,)
+        require(fits, f"{self.name}'s features are rows of {width} numbers, not of shape {observation.shape}")
+        return observation[..., : width // 2].astype(np.int64), observation[..., width // 2 :]
+
     def check_seat(self, seat: Any) -> int:
+        """`seat` as an int if this game has it; otherwise raise `BadInputError`."""
         return check_integer("a seat", seat, 0, self.num_players - 1)
 
+    def check_state(self, state: Any) -> State:
+        """`state` if it has this game's options and components; otherwise raise `BadInputError`."""
+        if not isinstance(state, State):
+            raise BadInputError(f"expected a State, such as state_from_dict gives, not {brief(state)}")
+        self.check_same_rules(state.game, "the state")
+        return state
+
+    def check_same_rules(self, other: "Game", what: str) -> None:
+        """Raise `BadInputError` unless the `other` game, which `what` belongs to, plays just as this does."""
+        if other is self:
+            return
+        is_same_game = other.id == self.id and other.state_dtype == self.state_dtype
+        require(is_same_game, f"{what} is of {other.id}, not of {self.id}")
+        if other.rules.tobytes() != self.rules.tobytes():
+            keys = [key for key, value in self.options.items() if other.options[key] != value]
+            keys += [
+                key for key, mine in self.components.items() if other.components[key].value != mine.value
+            ]
+            raise BadInputError(
+                f"{what} differs from this game in {', '.join(keys)}; play it with its own .game"
+            )
+
     def new_state(self, seed: int | None = None) -> State:
-        """Deal a game. The same seed deals the same game; None deals an unpredictable one."""
+        """Deal a game.
+
+        Args:
+            seed: From 0 to 2**64 - 1. The same seed deals the same game, and None an unpredictable one.
+        """
         state = State(self, bytearray(self.state_dtype.itemsize))
         self.compile(kernels.deal_one)(state.records, self.rules, signed(check_seed(seed)))
         return state
@@ -318,13 +379,41 @@ class Game:
         autoreset: bool = True,
         purpose: Purpose = Purpose.PLAY,
         observe: bool = True,
+        threads: int = 1,
+        observation: str = FLAT,
     ) -> Batch:
-        """`size` games that step together. See `Batch`."""
-        return Batch(self, size, seed, autoreset, purpose, observe)
+        """Games in numbered slots, which step together.
 
-    def playouts(self, games: int, seed: int | None = None, threads: int = 1) -> Playouts:
-        """Play whole games with uniformly random actions. The result does not depend on `threads`."""
-        return run_playouts(self, games, check_seed(seed), threads)
+        Args:
+            size: The number of slots.
+            seed: With one seed, game k of slot i is dealt from `derive_seed(seed, purpose, i, k)`. With a
+                list, each slot's first game is dealt from its own seed, and its later ones follow from that.
+            autoreset: Whether a finished game is replaced at once. If not, step with `where=~batch.done`.
+            purpose: What the deals are for. Different purposes share none.
+            observe: If False, observations are computed only when they are read.
+            threads: How many threads share the slots of each call. The results do not depend on it.
+            observation: "flat" or "features", as in `State.observe`.
+        """
+        return Batch(self, size, seed, autoreset, purpose, observe, threads, observation)
+
+    def playouts(
+        self,
+        games: int,
+        seed: int | None = None,
+        threads: int = 1,
+        state: State | None = None,
+        player: int | None = None,
+    ) -> Playouts:
+        """Play games to their ends with uniformly random actions.
+
+        Args:
+            games: How many.
+            seed: Decides the actions and the deals. Game i is the first in slot i of a batch with this seed.
+            threads: How many threads play. The result does not depend on it.
+            state: Play on from copies of this, with its hidden cards and coming draws, instead of dealing.
+            player: Resample `state` for this seat before each game, so that it learns nothing hidden.
+        """
+        return run_playouts(self, games, check_seed(seed), threads, state, player)
 
     def __reduce__(self) -> tuple[Any, ...]:
         try:
@@ -354,7 +443,20 @@ def _restore(game: str | GameSpec, options: dict[str, Any], components: Componen
 
 
 def load(game: str | GameSpec | Game, /, **options: Any) -> Game:
-    """A game by name. It takes `players`, `components` (a file or a dict), `head_start` and its options."""
+    """A game, ready to play.
+
+    Args:
+        game: A name such as `queenz` or `queenz-v0`; a `GameSpec`; or a `Game`, whose options are replaced.
+        **options: `players`; `components`, a file or a dict of changes; `head_start`, the points added to
+            each seat's final score; and the game's own options.
+
+    Raises:
+        BadInputError: There is no such game or option, or a value is not allowed.
+
+    Example:
+        >>> load("queenz", players=3, components={"supply_size": 7})
+        <Game queenz-v0, 3 players>
+    """
     if isinstance(game, Game):
         return game.replace(**options) if options else game
     return Game(game if isinstance(game, GameSpec) else find_spec(game), **options)

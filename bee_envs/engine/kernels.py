@@ -1,7 +1,7 @@
 """The entry points behind `State`, `Batch` and playouts. Their callers check every input first."""
 
 from bee_envs.engine import hooks
-from bee_envs.engine.compiler.intrinsics import each_bit, scratch
+from bee_envs.engine.compiler.intrinsics import copy_record, each_bit, scratch
 from bee_envs.engine.compiler.marks import inline, jit, kernel
 from bee_envs.engine.stepping import (
     deal,
@@ -13,6 +13,7 @@ from bee_envs.engine.stepping import (
     write_observation,
 )
 from bee_envs.engine.toolkit.chance import combine
+from bee_envs.engine.toolkit.features import Features
 from bee_envs.engine.toolkit.header import (
     STREAMS,
     GameRules,
@@ -26,6 +27,7 @@ from bee_envs.engine.toolkit.records import Array, Bools, Float32s, Float64s, In
 from bee_envs.engine.toolkit.seeds import Purpose, derive_word
 
 _AGENT = int(Purpose.AGENT)
+_RESAMPLE = int(Purpose.RESAMPLE)
 
 
 class Slot(Record):
@@ -76,7 +78,32 @@ def observe_each(states: Array, rules: Array, seats: Int64s, where: Bools, views
 
 
 @inline
-def _write_mask(state: GameState, mask: Int8s) -> None:
+def write_feature_row(state: GameState, rules: GameRules, seat: int, spare: Features, row: Float32s) -> bool:
+    """Overwrite `row` with the seat's feature ids and then their amounts. True if they did not all fit."""
+    write_features(state, rules, seat, spare)
+    room = len(spare.ids)
+    for i in range(2 * room):
+        row[i] = 0
+    for i in range(spare.count):
+        row[i] = spare.ids[i]
+        row[room + i] = spare.amounts[i]
+    return spare.overflowed
+
+
+@kernel
+def features_each(
+    states: Array, rules: Array, seats: Int64s, where: Bools, spare: Array, rows: Float32s
+) -> bool:
+    """True if some row's features did not all fit."""
+    overflowed = False
+    for i in range(len(states)):
+        if where[i]:
+            overflowed |= write_feature_row(states[i], rules[0], seats[i], spare[0], rows[i])
+    return overflowed
+
+
+@inline
+def write_mask(state: GameState, mask: Int8s) -> None:
     for action in range(len(mask)):
         mask[action] = 0
     for word in range(len(state.legal)):
@@ -138,7 +165,25 @@ def advance_each(
         if mode >= RESET or (mode == STEP_AND_RESET and state.is_over):
             _deal_next(state, rule_set, slot, purpose, mode == RESET_TO_SEED)
         players[i] = state.player
-        _write_mask(state, masks[i])
+        write_mask(state, masks[i])
+
+
+@inline
+def _finish_at_random(
+    state: GameState, rules: GameRules, seed: int, scores: Float64s, returns: Float32s, counts: Int64s
+) -> None:
+    """`counts` gets the game's steps, decisions, turns and ending."""
+    rng = scratch(1)
+    rng[0] = combine(seed, _AGENT + STREAMS)
+    steps = decisions = 0
+    while not state.is_over:
+        steps += 1
+        decisions += count_legal(state) > 1
+        step(state, rules, random_action(state, rng, 0))
+    counts[0], counts[1], counts[2], counts[3] = steps, decisions, state.turn, state.ending
+    for seat in range(rules.players):
+        scores[seat] = score_of(state, rules, seat)
+        returns[seat] = payoff(state, rules, seat)
 
 
 @kernel
@@ -152,18 +197,30 @@ def play_out(
     returns: Float32s,
     counts: Int64s,
 ) -> None:
-    """Play random games from number `first`. `counts` gets each one's steps, decisions, turns and ending."""
-    state, rule_set, rng = states[0], rules[0], scratch(1)
+    """Play random games from number `first`, one for each row."""
     for i in range(len(scores)):
         game_seed = derive_word(seed, purpose, first + i, 0)
-        deal(state, rule_set, game_seed)
-        rng[0] = combine(game_seed, _AGENT + STREAMS)
-        steps = decisions = 0
-        while not state.is_over:
-            steps += 1
-            decisions += count_legal(state) > 1
-            step(state, rule_set, random_action(state, rng, 0))
-        counts[i, 0], counts[i, 1], counts[i, 2], counts[i, 3] = steps, decisions, state.turn, state.ending
-        for seat in range(rule_set.players):
-            scores[i, seat] = score_of(state, rule_set, seat)
-            returns[i, seat] = payoff(state, rule_set, seat)
+        deal(states[0], rules[0], game_seed)
+        _finish_at_random(states[0], rules[0], game_seed, scores[i], returns[i], counts[i])
+
+
+@kernel
+def play_on(
+    states: Array,
+    rules: Array,
+    starts: Array,
+    player: int,
+    seed: int,
+    first: int,
+    scores: Float64s,
+    returns: Float32s,
+    counts: Int64s,
+) -> None:
+    """Like `play_out`, but from `starts[0]`, which is resampled for `player` unless that is negative."""
+    for i in range(len(scores)):
+        game_seed = derive_word(seed, _RESAMPLE, first + i, 0)
+        copy_record(states[0], starts[0])
+        if player >= 0:
+            determinize(states[0], rules[0], player, game_seed)
+            refresh_legal(states[0], rules[0])
+        _finish_at_random(states[0], rules[0], game_seed, scores[i], returns[i], counts[i])

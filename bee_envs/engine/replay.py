@@ -53,11 +53,21 @@ class _File(Schema):
 
 @dataclass(frozen=True)
 class Replay:
-    """A game, finished or not. Make one with `record` or `load`; iterate over it for its states."""
+    """A game, finished or not. Make one with `record` or `load`; iterate over it for its states.
 
-    settings: dict[str, Any]  # as `Game.settings` gives them
+    Attributes:
+        settings: The game, its options and its components, as `Game.settings` gives them.
+        seed: The deal.
+        players: The agents' names by seat, or None.
+        scores: Each seat's score after the last move.
+        returns: Each seat's return after the last move.
+        ending: The ending's name, or None if the game is unfinished.
+        moves: Each step's `player`, its `action` by name and, where it changed them, the `scores`.
+    """
+
+    settings: dict[str, Any]
     seed: int
-    players: list[str] | None  # the agents' names, by seat
+    players: list[str] | None
     scores: list[float]
     returns: list[float]
     ending: str | None
@@ -67,7 +77,17 @@ class Replay:
     def record(
         cls, game: Game, seed: int, actions: Iterable[int | str], players: Sequence[str] | None = None
     ) -> "Replay":
-        """Play `actions` (ids or names) from the deal of `seed`, and keep what happens."""
+        """Play a game, and keep what happens.
+
+        Args:
+            game: The game.
+            seed: The deal.
+            actions: The steps, by id or by name.
+            players: The agents' names, one a seat.
+
+        Raises:
+            IllegalActionError: An action is not legal. The message gives its number.
+        """
         seed = check_integer("a replay's seed", seed, 0, 2**64 - 1)
         names = None if players is None else [str(name) for name in players]
         _check_names(names, game.num_players, "players")
@@ -113,6 +133,7 @@ class Replay:
 
     @property
     def actions(self) -> list[str]:
+        """The name of each step's action."""
         return [move.action for move in self.moves]
 
     def check(self) -> Divergence | None:

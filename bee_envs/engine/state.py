@@ -1,7 +1,9 @@
 """`State`: one game in progress."""
 
+import hashlib
 import html
 import json
+import threading
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -10,12 +12,13 @@ from bee_envs.engine import kernels
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
+from bee_envs.engine.observations import FLAT, check_features_fit, observation_size, write_observations
 from bee_envs.engine.positions import write_position
 from bee_envs.engine.spec import GameSpec, Scene
 from bee_envs.engine.toolkit.header import payoff
 from bee_envs.engine.toolkit.records import Array
 from bee_envs.engine.toolkit.seeds import check_seed
-from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, unknown
+from bee_envs.support.errors import IllegalActionError, brief, require, unknown
 
 if TYPE_CHECKING:
     from bee_envs.engine.game import Game
@@ -31,13 +34,27 @@ def scores_of(game: "Game", records: Array) -> Array:
 
 
 class State:
-    """A position, hidden things included. Make one with `Game.new_state` or `Game.state_from_dict`."""
+    """A game in progress, hidden things included. Make one with `Game.new_state` or `Game.state_from_dict`.
 
-    __slots__ = ("_bytes", "_is_over_at", "_legal_at", "_player_at", "game", "records")
+    It holds the hidden cards and the coming draws, so a fair search looks only at its resamples.
+
+    Attributes:
+        game: The game that it is played in.
+        records: The state record, as an array of one, for kernels.
+
+    Example:
+        >>> import bee_envs
+        >>> state = bee_envs.load("pollen").new_state(seed=7)
+        >>> while not state.is_over:
+        ...     state.apply(state.legal_actions()[0])
+        >>> float(state.returns.sum())
+        0.0
+    """
+
+    __slots__ = ("_bytes", "_is_over_at", "_legal_at", "_lock", "_player_at", "game", "records")
 
     def __init__(self, game: "Game", data: bytearray) -> None:
         self.game = game
-        #: The state record, as an array of one, for kernels.
         self.records: Array = np.frombuffer(data, game.state_dtype)
         # The fields that are needed at every step are read as bytes, which is far quicker than through numpy.
         self._bytes = data
@@ -45,6 +62,8 @@ class State:
         self._legal_at: int = fields["legal"][1]
         self._player_at: int = fields["player"][1]
         self._is_over_at: int = fields["is_over"][1]
+        # So that no other thread can make an action illegal between its check and its kernel.
+        self._lock = threading.Lock()
 
     @property
     def player(self) -> int:
@@ -53,6 +72,7 @@ class State:
 
     @property
     def is_over(self) -> bool:
+        """Whether the game has ended."""
         return self._bytes[self._is_over_at] != 0
 
     @property
@@ -62,6 +82,7 @@ class State:
 
     @property
     def ending(self) -> str | None:
+        """The name of the way that the game ended, or None while it goes on."""
         return self.game.spec.endings[self.records["ending"][0]] if self.is_over else None
 
     @property
@@ -94,6 +115,7 @@ class State:
         return self.action_mask().view(np.bool_).nonzero()[0].tolist()
 
     def legal_names(self) -> list[str]:
+        """The legal actions' names, in the order of their ids."""
         return [self.game.actions[action].name for action in self.legal_actions()]
 
     def check_action(self, action: Any) -> int:
@@ -109,8 +131,16 @@ class State:
         raise IllegalActionError(f"{refused} for player {self.player}, who may: {listed}")
 
     def apply(self, action: Any) -> None:
-        """Play an action, given by id or by name. An illegal one raises and changes nothing."""
-        self.game.compile(kernels.step_one)(self.records, self.game.rules, self.check_action(action))
+        """Play an action, and then the chance events and automatic steps up to the next decision.
+
+        Args:
+            action: A legal action, by id or by name.
+
+        Raises:
+            IllegalActionError: The action is not legal. The state has not changed.
+        """
+        with self._lock:
+            self.game.compile(kernels.step_one)(self.records, self.game.rules, self.check_action(action))
 
     def explain(self, action: Any, player: int | None = None) -> list[Event]:
         """The events that playing an action brings, automatic steps and chance included.
@@ -137,14 +167,24 @@ class State:
         """What `player` (by default the mover) is to do now; or else who is to play, or who has won."""
         return explaining.prompt(self, self.player if player is None else self.game.check_seat(player))
 
-    def observe(self, player: int | None = None) -> Array:
-        """What `player` (by default the mover) knows, as a fresh flat float32 array."""
+    def observe(self, player: int | None = None, observation: str = FLAT) -> Array:
+        """What one seat knows, as a fresh float32 array with one axis.
+
+        Args:
+            player: The seat; by default, the mover.
+            observation: "flat" for values in [-1, 1], which `Game.split_observation` names; or "features" for
+                a list of ids and amounts, which `Game.split_features` reads.
+        """
         game = self.game
         seat = self.player if player is None else game.check_seat(player)
-        observation = np.empty(game.observation_size, np.float32)
-        views = np.frombuffer(observation, game.observation_dtype)
+        if observation != FLAT:
+            rows = np.empty((1, observation_size(game, observation)), np.float32)
+            write_observations(game, observation, self.records, np.array([seat]), np.array([True]), rows)
+            return rows[0]
+        row = np.empty(game.observation_size, np.float32)
+        views = np.frombuffer(row, game.observation_dtype)
         game.compile(kernels.observe_one)(self.records, game.rules, seat, views)
-        return observation
+        return row
 
     def features(self, player: int | None = None) -> tuple[Array, Array]:
         """The ids and the amounts of the active features that `player` (by default the mover) sees.
@@ -164,28 +204,58 @@ class State:
         seat = self.player if player is None else game.check_seat(player)
         features, banked = game.new_features(), np.zeros(game.num_players)
         game.compile(kernels.features_one)(self.records, game.rules, seat, features, banked)
-        if features["overflowed"][0]:
-            raise BadInputError(f"{game.name} has more active features than its most_active allows")
+        check_features_fit(game, features["overflowed"][0])
         return features[0], banked
 
+    def key(self, player: int | None = None) -> bytes:
+        """Sixteen bytes that identify the position, for a table of transpositions or of information sets.
+
+        They are a hash of `to_dict(player)`, and cost about as much. Compare them only within one `Game`.
+
+        Args:
+            player: With a seat, the keys of two states are equal if that seat cannot tell them apart now.
+                By default they are equal only if all is, hidden things and future draws included.
+        """
+        seat = None if player is None else self.game.check_seat(player)
+        return hashlib.blake2b(
+            json.dumps([seat, self.to_dict(seat)], sort_keys=True).encode(), digest_size=16
+        ).digest()
+
     def copy(self) -> "State":
-        return State(self.game, self._bytes[:])
+        """An equal state that shares nothing with this one. `copy.copy` and `copy.deepcopy` do the same."""
+        with self._lock:
+            return State(self.game, self._bytes[:])
 
     def resample(self, player: int, seed: int | None = None) -> "State":
-        """A new state that `player` cannot tell from this one. All else is drawn afresh, future dice too."""
+        """A new state that one seat cannot tell from this one. All else is drawn afresh, future dice too.
+
+        Args:
+            player: The seat whose knowledge is kept.
+            seed: The same seed and the same knowledge give the same state. None draws a fresh seed.
+        """
         game, other = self.game, self.copy()
         seat, word = game.check_seat(player), signed(check_seed(seed))
         game.compile(kernels.refresh_one)(other.records, game.rules, seat, word)
         return other
 
     def to_dict(self, player: int | None = None) -> dict[str, Any]:
-        """The position in the game's own words, JSON-ready. With a `player`, only what that seat knows."""
+        """The position in the game's own words, JSON-ready.
+
+        Args:
+            player: With a seat, it holds only what that seat knows. By default it is whole, and
+                `Game.state_from_dict` reads it back.
+        """
         return write_position(
             self.game, self.records, None if player is None else self.game.check_seat(player)
         )
 
     def render(self, mode: str = "ansi", player: int | None = None) -> str:
-        """A picture as text ("ansi") or as "svg", of what `player` (by default the mover) can see."""
+        """A picture of what one seat can see.
+
+        Args:
+            mode: "ansi" for text, or "svg".
+            player: The seat; by default, the mover.
+        """
         if mode not in ("ansi", "svg"):
             raise unknown("render mode", mode, ("ansi", "svg"))
         viewer = self.player if player is None else self.game.check_seat(player)

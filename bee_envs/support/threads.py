@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 
 Part = TypeVar("Part")
 
+MAX_THREADS = 1024
+
 
 class Guard(_thread.RLock):  # type: ignore[misc]
     """A lock for an object whose memory kernels write, since they run without the GIL.
