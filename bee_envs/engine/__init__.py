@@ -14,6 +14,7 @@ from bee_envs.engine.agents import (
     make_agent,
 )
 from bee_envs.engine.batch import Batch, SeatTrajectories, Successors, seat_trajectories
+from bee_envs.engine.compiler.binding import bind
 from bee_envs.engine.compiler.intrinsics import (
     bit,
     clear_record,
@@ -33,6 +34,16 @@ from bee_envs.engine.compiler.intrinsics import (
 )
 from bee_envs.engine.compiler.marks import inline, jit, kernel
 from bee_envs.engine.compiler.sparse import activate
+from bee_envs.engine.compiler.vectors import (
+    Row,
+    add_to_row,
+    load_row,
+    positive_places,
+    row_sqrt,
+    row_sum,
+    store_row,
+    where_positive,
+)
 from bee_envs.engine.components import Component, Components
 from bee_envs.engine.events.story import Event, Narrator, Story, Watch
 from bee_envs.engine.events.watching import Call
@@ -98,6 +109,7 @@ from bee_envs.engine.toolkit.records import (
     Int64s,
     Record,
     blank,
+    dtype_of,
     narrow,
     new_records,
     widen,
@@ -154,6 +166,7 @@ __all__ = [
     "Purpose",
     "Record",
     "Replay",
+    "Row",
     "Scene",
     "Schema",
     "SearchHints",
@@ -165,6 +178,7 @@ __all__ = [
     "Watch",
     "act_in_batch",
     "activate",
+    "add_to_row",
     "allow",
     "allow_each",
     "as_bits",
@@ -173,6 +187,7 @@ __all__ = [
     "available_games",
     "award",
     "below",
+    "bind",
     "bit",
     "blank",
     "check_seed",
@@ -183,6 +198,7 @@ __all__ = [
     "count_legal",
     "counted",
     "derive_seed",
+    "dtype_of",
     "each_bit",
     "end_game",
     "end_turn",
@@ -197,6 +213,7 @@ __all__ = [
     "leaders",
     "listed",
     "load",
+    "load_row",
     "load_settings",
     "lowest_bit",
     "make_agent",
@@ -208,9 +225,12 @@ __all__ = [
     "payoff",
     "payoff_of_winners",
     "points_of",
+    "positive_places",
     "record_words",
     "require",
     "rest_of_box",
+    "row_sqrt",
+    "row_sum",
     "scramble",
     "scratch",
     "seat_after",
@@ -226,9 +246,11 @@ __all__ = [
     "squash",
     "standing",
     "stepping",
+    "store_row",
     "tally",
     "uniform",
     "unknown",
+    "where_positive",
     "widen",
     "win_share",
     "wrapping_add",

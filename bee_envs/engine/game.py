@@ -23,7 +23,7 @@ from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
 from bee_envs.engine.state import PICKLE_FORMAT, State, check_pickle_format, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
 from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
-from bee_envs.engine.toolkit.records import Array, blank, dtype_of, narrow, new_records, widen
+from bee_envs.engine.toolkit.records import Array, Record, blank, dtype_of, narrow, new_records, widen
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed
 from bee_envs.support.checks import as_integer, check_integer, plain, validate
 from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, suggest, unknown
@@ -367,10 +367,16 @@ class Game:
         """Zeroed state records, as a kernel's working space."""
         return new_records(self.spec.state, count)
 
+    @property
+    def features_record(self) -> type[Record]:
+        """The `Features` record at this game's size, to nest in a record of one's own."""
+        return features_record(
+            self.feature_set.most_active, None if self.spec.features else self.spec.observation
+        )
+
     def new_features(self, count: int = 1) -> Array:
         """Empty `Features` records of this game's size, for `stepping.write_features` to fill in a kernel."""
-        observation = None if self.spec.features else self.spec.observation
-        return new_records(features_record(self.feature_set.most_active, observation), count)
+        return new_records(self.features_record, count)
 
     def batch(
         self,
