@@ -1,4 +1,4 @@
-"""Agents that play every game: `random`, `greedy`, `mcts` and `ppo`. None needs torch."""
+"""Agents that play every game: `random`, `greedy`, `mcts`, `ppo` and `champion`. None needs torch."""
 
 from bee_envs.engine import Agent, AgentLike, available_agents, make_agent
 

@@ -20,6 +20,7 @@ from bee_envs.engine import (
     require,
     signed,
 )
+from bee_envs.support.threads import Guard
 
 
 @inline
@@ -29,10 +30,14 @@ def choice_seed(seed: int, slot: Slot) -> int:
 
 
 class SeededAgent(abc.ABC):
-    """An agent whose choices follow from its seed and from what the mover knows. One thread may use it."""
+    """An agent whose choices follow from its seed and from what the mover knows.
+
+    Threads may share one, but they take turns, since it has one working space. For speed, make one a thread.
+    """
 
     def __init__(self, seed: int | None = None) -> None:
         self._workspace: tuple[Game, Any] | None = None
+        self._guard = Guard()
         self._reseed(seed)
 
     def _reseed(self, seed: int | None) -> None:
@@ -45,20 +50,25 @@ class SeededAgent(abc.ABC):
         return self._seed
 
     def reset(self, game: Game, seat: int, seed: int | None) -> None:
-        self._reseed(seed)
+        """Begin a game with a new seed. A game that the agent cannot play is refused here."""
+        with self._guard:
+            self._reseed(seed)
+            self._workspace_for(game)
 
     def act(self, state: State) -> int:
         """The id of the action to play."""
-        slots = self._slot_for(state)
-        self._decisions += 1
         actions = np.zeros(1, np.int64)
-        self._choose(state.game, state.records, slots, np.ones(1, np.bool_), actions)
+        with self._guard:
+            slots = self._slot_for(state)
+            self._decisions += 1
+            self._choose(state.game, state.records, slots, np.ones(1, np.bool_), actions)
         return int(actions[0])
 
     def act_batch(self, batch: Batch, where: Any = None) -> Array:
         """One action a slot; 0 where `where` leaves the slot out or its game is over."""
         actions = np.zeros(batch.size, np.int64)
-        self._choose(batch.game, batch.records, batch.slots, batch.select(where) & ~batch.done, actions)
+        with self._guard:
+            self._choose(batch.game, batch.records, batch.slots, batch.select(where) & ~batch.done, actions)
         return actions
 
     def _slot_for(self, state: State) -> Array:
@@ -81,4 +91,4 @@ class SeededAgent(abc.ABC):
         return self._workspace[1]
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_workspace": None}
+        return vars(self) | {"_workspace": None, "_guard": Guard()}

@@ -1,42 +1,63 @@
-"""`champion`: a search guided by the value network that `bee train --algo value` learns."""
+"""`champion`: a search guided by a value network, from `bee train --algo zero` or `--algo value`."""
 
 import os
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.networks.correction import layer_shapes, new_valuer
-from bee_agents.networks.weights import check_shapes, read_weights, shipped_weights
-from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, best_first_actions, check_counts
-from bee_agents.search.budget import Budget, check_budget, check_positive
-from bee_agents.search.rollouts import Breadth, RolloutSearch
-from bee_envs.engine import Array, Game, State, require
+from bee_agents.networks import correction, sparse
+from bee_agents.networks.tuning import SPARSE_SEARCH, correction_search
+from bee_agents.networks.weights import Weights, read_weights, shipped_weights
+from bee_agents.search.beam import best_first_actions
+from bee_agents.search.budget import Budget
+from bee_agents.search.plans import Plan, PlanSpace, follow_plans
+from bee_agents.search.rollouts import Breadth, RolloutSearch, search_with_rollouts
+from bee_agents.settings import AgentSettings, Lines, Milliseconds, Positive, Share, SimulationsOrZero, Width
+from bee_envs.engine import Array, Game, State, new_records
 
-#: A simulation compares as many lines at each turn as its beam is wide, but at least these.
-FEWEST_REPLIES = 4
-#: A game whose placement search takes longer a turn than this gets half the beam, to leave time to simulate.
-SLOW_MS = 5
+_search_by_sparse = search_with_rollouts("search_by_sparse", sparse.EVALUATOR)
+_search_by_correction = search_with_rollouts("search_by_correction", correction.EVALUATOR)
 
 
-def default_settings(game: Game) -> dict[str, Any]:
-    hints = game.spec.search
-    return {
-        "simulations": hints.champion_simulations,
-        "beam": min(-(-hints.beam // (2 if hints.greedy_ms > SLOW_MS else 1)), MAX_BEAM),
-        "candidates": hints.champion_candidates,
-        "rollout_beam": min(hints.champion_rollout_beam, MAX_BEAM),
-        "replies": min(max(hints.champion_rollout_beam, FEWEST_REPLIES), MAX_CANDIDATES),
-        "rounds": hints.champion_rounds,
-        "trust": hints.champion_trust,
-    }
+class ChampionSettings(AgentSettings):
+    #: The budget of each line; with both, until either runs out. With no simulations the network chooses.
+    simulations: SimulationsOrZero = None
+    ms: Milliseconds = None
+    #: The width of the turn search that proposes the player's own turns, and how many of them are simulated.
+    beam: Width = None
+    candidates: Lines = None
+    #: The width of the turn search inside a simulation, and how many of its lines the network compares.
+    rollout_beam: Width = None
+    replies: Lines = None
+    #: The most rounds that a simulation plays.
+    rounds: Positive = None
+    #: The weight of the network's output.
+    trust: Share = None
+
+
+def default_settings(game: Game, weights: Weights | None = None) -> dict[str, Any]:
+    """The settings with which these weights, or the shipped ones, play unless they are given others."""
+    weights = weights or shipped_weights("champion", game)
+    stored = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
+    usual = SPARSE_SEARCH if sparse.is_sparse(weights) else correction_search(game)
+    return usual | stored.model_dump(exclude_none=True, exclude={"ms"})
+
+
+@dataclass
+class _Workspace:
+    search: RolloutSearch
+    simulations: int | None
+    plans: PlanSpace
 
 
 class ChampionAgent(SeededAgent):
-    """`path` is a run's folder or its weights file; without one, the shipped weights play.
+    """The strongest player: a trained network, with a search on top.
 
-    It searches for `simulations` or `ms` at the start of a line, and then plays that line to its end without
-    searching again. With `simulations=0` the network alone chooses.
+    `path` is a run's folder or its weights file; without one, the shipped weights play. Its other settings
+    are those of `ChampionSettings`, and the weights carry their defaults. It searches at the start of a line,
+    and then plays that line to its end without searching again.
     """
 
     def __init__(
@@ -53,61 +74,69 @@ class ChampionAgent(SeededAgent):
         seed: int | None = None,
     ) -> None:
         super().__init__(seed)
-        self.simulations, self.ms = check_budget(simulations, ms, fewest=0)
-        self._breadth: dict[str, Any] = {
-            **check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam),
-            **check_counts(MAX_CANDIDATES, candidates=candidates, replies=replies),
-            **check_positive(10_000, rounds=rounds),
-            **check_positive(1, trust=trust),
-        }
+        settings = ChampionSettings.checked(
+            "champion",
+            simulations=simulations,
+            ms=ms,
+            beam=beam,
+            candidates=candidates,
+            rollout_beam=rollout_beam,
+            replies=replies,
+            rounds=rounds,
+            trust=trust,
+        )
+        self.simulations, self.ms = settings.simulations, settings.ms
+        self._given = settings.model_dump(exclude={"simulations", "ms"}, exclude_none=True)
         self._weights = None if path is None else read_weights(path, "champion")
 
     def _reseed(self, seed: int | None) -> None:
         super()._reseed(seed)
-        #: For each slot: the position that its plan expects next, and the plan's remaining actions.
-        self._plans: dict[int, tuple[object, list[int]]] = {}
+        if self._workspace:
+            self._workspace[1].plans.plans.fill(0)
 
-    def reset(self, game: Game, seat: int, seed: int | None) -> None:
-        super().reset(game, seat, seed)
-        self._workspace_for(game)  # refuses a wrong game before its first move
-
-    def _new_workspace(self, game: Game) -> tuple[RolloutSearch, int | None]:
+    def _new_workspace(self, game: Game) -> _Workspace:
         weights = self._weights or shipped_weights("champion", game)
         weights.check_game(game)
-        widths = (weights.tensors.get(f"hidden.{layer}.bias", np.zeros(0)).size for layer in range(2))
-        check_shapes(weights.path, weights.tensors, layer_shapes(game, *widths))
-        require(weights.tensors["scale"][0] > 0, f"{weights.path}: 'scale' must be above 0")
-        settings = default_settings(game) | self._breadth
+        settings = default_settings(game, weights) | self._given
         simulations, trust = settings.pop("simulations"), settings.pop("trust")
-        self._plans.clear()
-        search = RolloutSearch(game, new_valuer(game, weights.tensors, trust), Breadth(**settings))
-        return search, simulations if self.simulations is None and self.ms is None else self.simulations
+        if sparse.is_sparse(weights):
+            flat, scale = sparse.join(game, weights)
+            networks = sparse.new_network(game, flat, scale, trust)
+            search = RolloutSearch(game, _search_by_sparse, networks, scale, Breadth(**settings))
+        else:
+            valuer = correction.load_valuer(game, weights, trust)
+            search = RolloutSearch(game, _search_by_correction, valuer, valuer.scale, Breadth(**settings))
+        if self.simulations is not None or self.ms is not None:
+            simulations = self.simulations
+        plans = PlanSpace(new_records(Plan), game.new_records(), new_records(game.spec.observation))
+        return _Workspace(search, simulations, plans)
 
-    def _search(self, state: State, slot: Any, thorough: bool) -> tuple[Array, Array]:
-        search, simulations = self._workspace_for(state.game)
-        budget = Budget.from_now(simulations, self.ms)
-        return search.run(state.records, choice_seed(self._seed, slot), budget, thorough)
+    def _best_lines(self, space: _Workspace, roots: Array, seed: int) -> Array:
+        if space.simulations == 0:
+            return space.search.propose(roots, seed)
+        return space.search.run(roots, seed, Budget.from_now(space.simulations, self.ms), False)[0]
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
-        self._workspace_for(game)
-        for i in np.flatnonzero(where).tolist():
-            state, slot = State(game, bytearray(states[i : i + 1].tobytes())), slots[i]
-            seed, steps = int(slot["seed"]), int(slot["steps"])
-            expected, plan = self._plans.pop(i, (None, []))
-            if len(legal := state.legal_actions()) == 1 and not plan:
-                plan = legal
-            elif expected != (seed, steps, _knowledge(state)):
-                line = self._search(state, slot, thorough=False)[0][0]
-                plan = line["actions"][: line["length"]].tolist()
-            actions[i] = plan[0]
-            if plan[1:]:
-                state.apply(plan[0])  # shows nothing new, since a line ends before anything is shown
-                self._plans[i] = (seed, steps + 1, _knowledge(state)), plan[1:]
+        space: _Workspace = self._workspace_for(game)
+        if len(space.plans.plans) < len(states):
+            plans = new_records(Plan, len(states))
+            plans[: len(space.plans.plans)] = space.plans.plans
+            space.plans = space.plans._replace(plans=plans)
+        follow, waiting = game.compile(follow_plans), where.copy()
+        if not follow(states, game.rules, slots, space.plans, waiting, actions):
+            return
+        plans = space.plans.plans
+        for i in np.flatnonzero(waiting).tolist():
+            plans["line"][i] = self._best_lines(space, states[i : i + 1], choice_seed(self._seed, slots[i]))[
+                0
+            ]
+            plans["taken"][i] = 0
+        follow(states, game.rules, slots, space.plans, waiting, actions)
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The best actions, best first, each with the mover's prospects from -1 (lost) to 1 (won)."""
-        return best_first_actions(*self._search(state, self._slot_for(state)[0], thorough=True))
-
-
-def _knowledge(state: State) -> tuple[bytes, list[int]]:
-    return state.observe().tobytes(), state.legal_actions()
+        with self._guard:
+            seed = choice_seed(self._seed, self._slot_for(state)[0])
+            space: _Workspace = self._workspace_for(state.game)
+            budget = Budget.from_now(space.simulations, self.ms)
+            return best_first_actions(*space.search.run(state.records, seed, budget, True))

@@ -6,20 +6,32 @@ from typing import Any
 import numpy as np
 
 from bee_agents.base import SeededAgent, choice_seed
-from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, check_counts
-from bee_agents.search.budget import Budget, check_budget, check_positive
+from bee_agents.search.budget import Budget
 from bee_agents.search.turn_tree import TurnSearch
 from bee_agents.search.uct import StepSearch
-from bee_envs.engine import Array, Game, State, require
-from bee_envs.support.errors import brief
+from bee_agents.settings import AgentSettings, Flag, Lines, Milliseconds, Positive, Simulations, Width
+from bee_envs.engine import Array, Game, State
+
+
+class MctsSettings(AgentSettings):
+    #: The budget of each decision; with both, until either runs out. The default is the game's simulations.
+    simulations: Simulations
+    ms: Milliseconds
+    #: If on, and the game has an estimate, a move in the tree is a whole turn. Otherwise a move is one
+    #: step, and simulations play on at random.
+    estimate: Flag
+    #: These replace the game's `SearchHints` of the same names.
+    beam: Width
+    rollout_beam: Width
+    candidates: Lines
+    rounds: Positive
+    lead_scale: Positive
 
 
 class MctsAgent(SeededAgent):
-    """Searches each decision for `simulations`, or for `ms` milliseconds; with both, until either runs out.
+    """Thinks a few turns ahead, by trying many ways that the game could go.
 
-    The default budget is the game's own simulation count. Where the game has an estimate, and `estimate` is
-    left on, a move in the tree is a whole turn, and the remaining settings replace the game's `SearchHints`.
-    Otherwise a move is one step, and simulations play on at random.
+    Its settings are those of `MctsSettings`.
     """
 
     def __init__(
@@ -35,14 +47,19 @@ class MctsAgent(SeededAgent):
         seed: int | None = None,
     ) -> None:
         super().__init__(seed)
-        require(isinstance(estimate, bool), f"estimate must be true or false, not {brief(estimate)}")
-        self.estimate = estimate
-        self.simulations, self.ms = check_budget(simulations, ms)
-        self._hints: dict[str, Any] = {
-            **check_counts(MAX_BEAM, beam=beam, rollout_beam=rollout_beam),
-            **check_counts(MAX_CANDIDATES, candidates=candidates),
-            **check_positive(10_000, rounds=rounds, lead_scale=lead_scale),
-        }
+        settings = MctsSettings.checked(
+            "mcts",
+            simulations=simulations,
+            ms=ms,
+            estimate=estimate,
+            beam=beam,
+            rollout_beam=rollout_beam,
+            candidates=candidates,
+            rounds=rounds,
+            lead_scale=lead_scale,
+        )
+        self.simulations, self.ms, self.estimate = settings.simulations, settings.ms, settings.estimate
+        self._hints = settings.model_dump(exclude={"simulations", "ms", "estimate"}, exclude_none=True)
 
     def _simulations_in(self, game: Game) -> int | None:
         return self.simulations or (None if self.ms else game.spec.search.simulations)
@@ -64,4 +81,5 @@ class MctsAgent(SeededAgent):
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The best actions, best first, each with the mover's prospects from -1 (lost) to 1 (won)."""
-        return self._search(state.game, state.records, self._slot_for(state)[0], thorough=True)
+        with self._guard:
+            return self._search(state.game, state.records, self._slot_for(state)[0], thorough=True)

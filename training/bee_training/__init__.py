@@ -1,4 +1,4 @@
-"""Training for the bee games. Names are imported on first use, since they need the `train` extra."""
+"""Training for the bee games. Names are imported on first use, since some need the `train` extra."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -1,5 +1,6 @@
-"""A run's learning curve: short matches against `greedy` as it trains, and their picture."""
+"""A run's learning curve: short matches against `greedy` as it trains, what they show, and their picture."""
 
+import importlib.util
 import math
 import time
 from collections.abc import Sequence
@@ -12,12 +13,14 @@ from bee_envs.support.errors import import_extra
 from bee_envs.support.files import replacing
 
 CURVE_FILE = "curve.png"
-#: Matches in each call of `train`, at even shares of its budget.
+#: Matches in each call of `train`, at even shares of its budget. A new run also has one before it begins.
 POINTS = 8
 #: A very short run has fewer, at least this far apart, and one at its end.
 LEAST_SECONDS = 5
 #: A match is shortened until it takes about this share of the training time since the last one.
 TIME_SHARE = 0.06
+#: The first and the last match get that share of the whole run, but within these seconds.
+END_SECONDS = (3, 30)
 
 
 class Point(Schema):
@@ -32,17 +35,50 @@ class Point(Schema):
     lead: float  # the mean score, less that of `greedy`
 
 
+def clock() -> float:
+    """Seconds, on a clock that stands still while this process compiles."""
+    return time.monotonic()
+
+
+def seconds_for_an_end(run_seconds: float) -> float:
+    return min(max(TIME_SHARE * run_seconds, END_SECONDS[0]), END_SECONDS[1])
+
+
 def play_match(game: Game, agent: str, most: int, seconds: float, seed: int) -> dict[str, Any]:
-    """The figures of a match of at most `most` games that takes about `seconds`. One deal times it first."""
-    seed, agents = derive_seed(seed, Purpose.EVALUATION), [agent, "greedy"]
-    marks: list[float] = []
-    result = run_arena(game, agents, 1, seed, progress=lambda done, total: marks.append(time.monotonic()))
-    games = min(most, math.floor(result.games * seconds / max(marks[-1] - marks[0], 1e-6)))
-    if games > result.games:
-        result = run_arena(game, agents, games, seed)
+    """The figures of a match of up to `most` games that takes about `seconds`. Small ones time it first."""
+    seed, games = derive_seed(seed, Purpose.EVALUATION), 1
+    deadline = clock() + seconds
+    while True:
+        started = clock()
+        result = run_arena(game, [agent, "greedy"], games, seed)
+        affordable = result.games * (deadline - clock()) / max(clock() - started, 1e-6)
+        games = min(most, 16 * result.games, math.floor(affordable))
+        if games <= result.games:
+            break
     own, greedy = result.agents
     rates = {name: getattr(own, name) for name in ("win_rate", "ci_low", "ci_high")}
     return {"games": result.games, **rates, "lead": own.mean_score - greedy.mean_score}
+
+
+def _rate(point: Point) -> str:
+    return f"{point.win_rate:.0%} ({point.ci_low:.0%} to {point.ci_high:.0%}, {point.games:,} games)"
+
+
+def describe_gain(points: Sequence[Point]) -> str:
+    """The win rates of the first and the last match, and whether they show a gain.
+
+    The interval of their difference is made from their own intervals, by Newcombe's method (1998).
+    """
+    before, after = points[0], points[-1]
+    when = "before training" if before.steps == 0 else f"after {before.steps:,} steps"
+    gain = after.win_rate - before.win_rate
+    if gain > math.hypot(after.win_rate - after.ci_low, before.ci_high - before.win_rate):
+        verdict = "It has gained."
+    elif -gain > math.hypot(after.ci_high - after.win_rate, before.win_rate - before.ci_low):
+        verdict = "There is no evidence of a gain: it has become weaker."
+    else:
+        verdict = "There is no evidence of a gain: these games cannot tell the two apart."
+    return f"Against greedy it won {_rate(before)} {when}, and now wins {_rate(after)}. {verdict}"
 
 
 def plot(axes: Any, points: Sequence[Point], label: str | None = None) -> None:
@@ -56,6 +92,9 @@ def plot(axes: Any, points: Sequence[Point], label: str | None = None) -> None:
 
 
 def draw(path: Path, points: Sequence[Point], title: str) -> None:
+    """Without Matplotlib there is no picture; `run.json` has the figures."""
+    if importlib.util.find_spec("matplotlib") is None:
+        return
     figure = import_extra("matplotlib.figure", "train").Figure((9, 3.4), layout="constrained")
     wins, leads = figure.subplots(1, 2, sharex=True)
     plot(wins, points)

@@ -2,12 +2,12 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import ClassVar, NamedTuple, Protocol
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 from pydantic import Field
 
 from bee_agents.networks.weights import Tensors
-from bee_envs.engine import BadInputError, Game, Schema
+from bee_envs.engine import Array, BadInputError, Game, Schema
 
 
 class Settings(Schema):
@@ -44,7 +44,8 @@ class Update(NamedTuple):
 
     steps: int
     games: int
-    figures: dict[str, float]  # for TensorBoard
+    figures: dict[str, float]  # for the logs
+    chosen: Array  # how often the learner played each action
 
 
 class Learner(Protocol):
@@ -53,9 +54,17 @@ class Learner(Protocol):
     settings_type: ClassVar[type[Settings]]
     #: That agent's settings for the learning curve.
     quick_settings: ClassVar[str]
+    #: That agent's default settings, which are stored with the weights.
+    search: dict[str, Any]
 
     def __init__(self, game: Game, settings: Settings, seed: int, resources: Resources) -> None:
         """Refuse whatever cannot work. All chance follows from `seed`, which is new at each resumption."""
+
+    def begin(self) -> None:
+        """Set up a new run. A resumed one gets `restore` instead."""
+
+    def warm_up(self) -> None:
+        """Start any workers and let them compile, before the clock starts. Nothing is learnt here."""
 
     def update(self, stopped: Callable[[], bool], elapsed: float) -> Update | None:
         """Play and learn a little. Give up, with None, if `stopped` says so.

@@ -3,8 +3,9 @@
 run.json                  the game, the settings, the commands and the progress
 weights.safetensors       what the agent plays with
 checkpoint.safetensors    the whole network, the optimiser and the progress, for resuming
-curve.png                 the learning curve
-tensorboard/              the logs
+log.jsonl                 the figures of each update
+tensorboard/              the same, if TensorBoard is installed
+curve.png                 the learning curve, if Matplotlib is installed
 """
 
 import contextlib
@@ -33,9 +34,9 @@ from bee_envs.support.files import write_json
 from bee_envs.support.folders import LOCK_FILE, locked_folder
 from bee_training.curve import CURVE_FILE, Point
 from bee_training.learner import Learner
+from bee_training.logs import LOG_FILE
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-LOGS = "tensorboard"
 
 
 class Progress(Schema):
@@ -79,7 +80,7 @@ class Run(Schema):
 
 def _leftovers(folder: Path) -> list[Path]:
     """Temporary files, which a kill in mid-checkpoint leaves behind."""
-    names = RUN_FILE, WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE
+    names = RUN_FILE, WEIGHTS_FILE, CHECKPOINT_FILE, CURVE_FILE, LOG_FILE
     found = [path for name in names for path in folder.glob(f".*.{name}")]
     return [path for path in found if path.name.split(".")[1].isdigit()]
 
@@ -117,20 +118,23 @@ def holding(folder: Path) -> Iterator[None]:
         yield
 
 
+def write_run(folder: Path, run: Run) -> None:
+    write_json(folder / RUN_FILE, run.model_dump())
+
+
 def save(folder: Path, run: Run, game: Game, learner: Learner) -> None:
     """Each file is replaced whole and is usable alone, so a kill between two of them does no harm."""
-    write_json(folder / RUN_FILE, run.model_dump())
-    write_weights(
-        folder / WEIGHTS_FILE, learner.weights(), run.agent, game, "; ".join(run.commands), run.players
-    )
+    write_run(folder, run)
+    command, weights = "; ".join(run.commands), learner.weights()
+    write_weights(folder / WEIGHTS_FILE, weights, run.agent, game, command, run.players, learner.search)
     write_tensors(folder / CHECKPOINT_FILE, learner.state(), {"progress": run.progress.model_dump_json()})
 
 
-def restore(folder: Path, run: Run, learner: Learner) -> Progress:
-    """Put the last checkpoint into `learner`, and return its progress."""
+def restore(folder: Path, run: Run, learner: Learner) -> Progress | None:
+    """Put the last checkpoint into `learner`, and return its progress; None if the run has yet to begin."""
     path = folder / CHECKPOINT_FILE
     if not run.progress.steps and not path.exists():  # killed while the folder was being made
-        return Progress()
+        return None
     state, metadata = read_tensors(path)
     check_shapes(path, state, {name: tensor.shape for name, tensor in learner.state().items()})
     try:

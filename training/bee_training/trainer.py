@@ -1,34 +1,37 @@
-"""`train`: the loop that every algorithm runs in, with its budget, its logs and its checkpoints."""
+"""`train`: checks what is asked, sets up a new run or takes up a stored one, and starts the loop."""
 
 import contextlib
-import math
 import numbers
 import os
-import signal
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from bee_benchmarks.workers import check_workers
 from bee_envs.engine import BadInputError, Game, Purpose, derive_seed, load, load_settings, require, unknown
 from bee_envs.support.checks import check_integer, plain, validate
 from bee_envs.support.errors import brief, import_extra
-from bee_training import curve, runs
+from bee_training import runs
 from bee_training.learner import Learner, Resources, player_counts
+from bee_training.loop import Loop, Report
 from bee_training.runs import Goal, Progress, Run
 
-#: Each algorithm's module and class. The first is the default.
+
+class Algorithm(NamedTuple):
+    module: str
+    learner: str
+    uses_torch: bool
+
+
+#: The first is the default.
 ALGORITHMS = {
-    "ppo": ("bee_training.ppo.learner", "PpoLearner"),
-    "value": ("bee_training.value.learner", "ValueLearner"),
+    "ppo": Algorithm("bee_training.ppo.learner", "PpoLearner", uses_torch=True),
+    "value": Algorithm("bee_training.value.learner", "ValueLearner", uses_torch=True),
+    "zero": Algorithm("bee_training.zero.learner", "ZeroLearner", uses_torch=False),
 }
 DEFAULT_MINUTES = 10
 #: The most that a kill loses. A checkpoint is a few megabytes, so it takes a tiny share of this.
 CHECKPOINT_SECONDS = 15.0
-
-Report = Callable[[float, float], None]
 
 
 def train(
@@ -48,8 +51,9 @@ def train(
 ) -> Run:
     """Train a player into the folder `out`, which then works as an agent. Returns what its `run.json` holds.
 
-    `settings` are the algorithm's, such as `seed` and `opponent`. With `resume`, whatever is left out is the
-    run's own, and `minutes` or `steps` is how much more to train. `progress(done, total)` follows updates.
+    `settings` are the algorithm's, such as `seed`, `opponent` and `start_from`. With `resume`, whatever is
+    left out is the run's own, and `minutes` or `steps` is how much more to train. `progress(done, total)`
+    follows updates.
     A game given by name is trained at every player count; a `Game` at its own, unless `mix_players` is set.
     """
     folder = Path(out).expanduser()
@@ -69,12 +73,17 @@ def train(
     if earlier:
         runs.check_same(folder, {"algo": earlier.algo, **earlier.settings}, {"algo": algo, **given})
 
-    with _using_torch(device, chosen.threads), contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack:
+        if ALGORITHMS[algo].uses_torch:
+            stack.enter_context(_using_torch(device, chosen.threads))
         # The steps done are part of the seed, so that a resumed run meets fresh deals.
         seed = derive_seed(chosen.seed, Purpose.TRAINING, index=earlier.progress.steps if earlier else 0)
         learner = learner_type(game, chosen, seed, Resources(device, workers, ray))
         stack.callback(learner.close)
-        done = runs.restore(folder, earlier, learner) if earlier else Progress()
+        done = runs.restore(folder, earlier, learner) if earlier else None
+        if done is None:
+            learner.begin()
+            done = Progress()
         call = {"algo": algo, "minutes": minutes, "steps": steps, "resume": resume, **given}
         run = Run(
             agent=learner.agent,
@@ -100,58 +109,8 @@ def train(
                 )
             else:
                 runs.check_unused(folder)
-            _learn(folder, run, game, learner, progress)
+            Loop(folder, run, game, learner, CHECKPOINT_SECONDS).learn(progress)
     return run
-
-
-def _learn(folder: Path, run: Run, game: Game, learner: Learner, report: Report | None) -> None:
-    from torch.utils.tensorboard import SummaryWriter
-
-    done, budget = run.progress, run.goal.left(run.progress)
-    with _deferring_signals() as stopped:
-        runs.save(folder, run, game, learner)
-        # `purge_step` hides what a killed run logged after its last checkpoint.
-        with SummaryWriter(str(folder / runs.LOGS), purge_step=done.steps + 1, flush_secs=10) as logs:
-            started, saved = time.monotonic() - done.seconds, done.seconds
-            shares = 0  # of the budget, that the learning curve has a point for
-            while run.goal.left(done) > 0 and (update := learner.update(stopped, run.goal.share(done))):
-                diverged = not all(map(math.isfinite, update.figures.values()))
-                require(not diverged, f"training has diverged; {folder} keeps its last checkpoint")
-                done.steps += update.steps
-                done.games += update.games
-                done.seconds = time.monotonic() - started
-                for name, value in update.figures.items():
-                    logs.add_scalar(name, value, done.steps)
-                share = math.floor(curve.POINTS * (1 - max(run.goal.left(done), 0) / budget))
-                if share > shares and run.settings["curve_games"] and (share == curve.POINTS or _is_due(run)):
-                    shares, point = share, _extend_curve(folder, run, game, learner)
-                    logs.add_scalar("greedy/win_rate", point.win_rate, done.steps)
-                    logs.add_scalar("greedy/lead", point.lead, done.steps)
-                if done.seconds - saved >= CHECKPOINT_SECONDS:
-                    runs.save(folder, run, game, learner)
-                    saved = done.seconds
-                if report:
-                    report(budget - max(run.goal.left(done), 0), budget)
-        runs.save(folder, run, game, learner)
-
-
-def _since_last_point(run: Run) -> float:
-    return run.progress.seconds - (run.curve[-1].seconds if run.curve else 0)
-
-
-def _is_due(run: Run) -> bool:
-    return _since_last_point(run) >= curve.LEAST_SECONDS
-
-
-def _extend_curve(folder: Path, run: Run, game: Game, learner: Learner) -> curve.Point:
-    """Nothing in training depends on these games."""
-    runs.save(folder, run, game, learner)
-    agent, seconds = f"{folder.resolve()}:{learner.quick_settings}", curve.TIME_SHARE * _since_last_point(run)
-    figures = curve.play_match(game, agent, run.settings["curve_games"], seconds, run.settings["seed"])
-    run.curve.append(curve.Point(steps=run.progress.steps, seconds=run.progress.seconds, **figures))
-    title = f"{game.name}, {game.num_players}p: {run.agent} ({learner.quick_settings}) against greedy"
-    curve.draw(folder / curve.CURVE_FILE, run.curve, title)
-    return run.curve[-1]
 
 
 def _check_budget(minutes: Any, steps: Any) -> None:
@@ -186,10 +145,7 @@ def _game_to_resume(folder: Path, run: Run, game: str | Game) -> Game:
 def _find_learner(algo: str) -> type[Learner]:
     if algo not in ALGORITHMS:
         raise unknown("algo", algo, ALGORITHMS)
-    import_extra("tensorboard", "train")
-    import_extra("matplotlib", "train")
-    module, name = ALGORITHMS[algo]
-    return getattr(import_extra(module, "train"), name)
+    return getattr(import_extra(ALGORITHMS[algo].module, "train"), ALGORITHMS[algo].learner)
 
 
 def _describe_call(game: Game, arguments: dict[str, Any]) -> str:
@@ -217,29 +173,3 @@ def _using_torch(device: str, threads: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
-
-
-@contextlib.contextmanager
-def _deferring_signals() -> Iterator[Callable[[], bool]]:
-    """Holds back the first Ctrl-C or SIGTERM until the block ends. Yields a test of whether one has come."""
-    caught: list[int] = []
-    in_main = threading.current_thread() is threading.main_thread()
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if in_main}
-    handlers = {number: old for number, old in handlers.items() if old not in (None, signal.SIG_IGN)}
-
-    def put_back() -> None:
-        for number, old in handlers.items():
-            signal.signal(number, old)
-
-    def catch(number: int, _: object) -> None:
-        caught.append(number)
-        put_back()
-
-    for number in handlers:
-        signal.signal(number, catch)
-    try:
-        yield lambda: bool(caught)
-    finally:
-        put_back()
-    if caught:
-        signal.raise_signal(caught[0])

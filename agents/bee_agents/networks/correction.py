@@ -1,4 +1,4 @@
-"""The value network: the final lead that a player can expect at the end of one of its own lines.
+"""The network of `--algo value`: the final lead that a player can expect at the end of one of its own lines.
 
 Its inputs are the player's observation and `EXTRAS` more. `hidden.0` and `hidden.1` are each followed by a
 ReLU. `value` gives two numbers, which correct the game's estimate:
@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bee_agents.networks.weights import Tensors
-from bee_agents.search.beam import WIN, Beam, Line, find_turns, judge, line_has_ended
+from bee_agents.networks.weights import Tensors, Weights, check_shapes
+from bee_agents.search.beam import Beam, Line, Scope, TurnSpace, find_turns, judge, rank_turns
 from bee_envs.engine import (
     Array,
     Float32s,
@@ -23,12 +23,12 @@ from bee_envs.engine import (
     GameState,
     Int64s,
     copy_record,
-    hooks,
     inline,
     jit,
+    require,
     squash,
 )
-from bee_envs.engine.stepping import only_choice, refresh_legal, write_observation
+from bee_envs.engine.stepping import advance, write_observation
 
 #: The squashed estimate, whether something is about to be shown, and whether the player is still to move.
 EXTRAS = 3
@@ -76,6 +76,14 @@ def new_valuer(game: Game, tensors: Tensors, trust: float = 1.0) -> Valuer:
         np.zeros_like(tensors["hidden.1.bias"]),
         game.new_records(),
     )
+
+
+def load_valuer(game: Game, stored: Weights, trust: float) -> Valuer:
+    """The network that a file holds. Kernels trust the shapes, so all of them are checked here."""
+    widths = (stored.tensors.get(f"hidden.{layer}.bias", np.zeros(0)).size for layer in range(2))
+    check_shapes(stored.path, stored.tensors, layer_shapes(game, *widths))
+    require(stored.tensors["scale"][0] > 0, f"{stored.path}: 'scale' must be above 0")
+    return new_valuer(game, stored.tensors, trust)
 
 
 @inline
@@ -127,52 +135,35 @@ def run_network(valuer: Valuer, estimate: float) -> float:
     return estimate * (1 + slope) + valuer.scale * offset
 
 
-@inline
-def ends_game(line: Line) -> bool:
-    """Except by a two-way tie, whose value is a lead like any other."""
-    return abs(line.value) > WIN / 10
-
-
 @jit
 def follow_line(state: GameState, rules: GameRules, start: GameState, line: Line) -> None:
     """Put the end of a line from `start` into `state`, with whatever is hidden still unshown."""
     copy_record(state, start)
     for index in range(line.length):
-        action = line.actions[index]
-        while action >= 0:
-            hooks.decide(state, rules, action)
-            if line_has_ended(state, start):
-                return
-            refresh_legal(state, rules)
-            action = only_choice(state, rules)
+        advance(state, rules, line.actions[index])
 
 
 @jit
-def value_turns(
-    start: GameState,
-    rules: GameRules,
-    valuer: Valuer,
-    beams: Array,
-    pool: Array,
-    width: int,
-    wanted: int,
-    hasty: bool,
-) -> int:
-    """`find_turns`, with the network's value in place of each line's estimate. Returns the best line's place.
+def value_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scope, valuer: Valuer) -> int:
+    """`rank_turns` for this network: the estimate finds the lines, and the network values them anew.
 
     A line that ends the game keeps what `judge` makes of it.
     """
-    find_turns(start, rules, beams, pool, width, wanted, hasty)
-    beam: Beam = beams[0]
+    find_turns(start, rules, space, scope, None)
+    beam: Beam = space.beams[0]
     end, best = valuer.ends[0], 0
     forget(valuer)
     for place in range(beam.found):
         line = beam.best[place]
         follow_line(end, rules, start, line)
-        line.value = judge(end, rules, start.player)
+        line.value = judge(end, rules, start.player, None)
         if not end.is_over:
             write_inputs(end, rules, start.player, line.value, valuer)
             line.value = run_network(valuer, line.value)
         if line.value > beam.best[best].value:
             best = place
     return best
+
+
+#: What this network replaces in the turn search, for `bind`.
+EVALUATOR = {rank_turns: value_turns}

@@ -78,9 +78,18 @@ def check_shapes(path: Path, tensors: Tensors, shapes: Mapping[str, tuple[int, .
 
 
 def write_weights(
-    path: Path, tensors: Tensors, agent: str, game: Game, command: str, players: Sequence[int] = ()
+    path: Path,
+    tensors: Tensors,
+    agent: str,
+    game: Game,
+    command: str,
+    players: Sequence[int] = (),
+    search: Mapping[str, Any] | None = None,
 ) -> None:
-    """Store what `agent` needs to play `game`, with the command and the player counts that trained it."""
+    """Store what `agent` needs to play `game`, with the command and the player counts that trained it.
+
+    `search` holds the agent's default settings with these weights.
+    """
     metadata = {
         "agent": agent,
         "game": game.name,
@@ -89,6 +98,8 @@ def write_weights(
         "components": json.dumps(game.components.data),
         "command": command,
     }
+    if search:
+        metadata["search"] = json.dumps(search)
     write_tensors(path, tensors, metadata)
 
 
@@ -101,6 +112,8 @@ class Weights:
     game_id: str
     options: dict[str, Any]
     components: dict[str, Any]
+    #: The default settings of the search that plays with them, as far as the file gives any.
+    search: dict[str, Any]
 
     def check_game(self, game: Game) -> None:
         """Refuse another game or version. Warn of other options or components, which keep the same layout."""
@@ -141,7 +154,8 @@ def read_weights(path: str | os.PathLike[str], agent: str) -> Weights:
     require(metadata.get("agent") == agent, f"{file} does not hold the weights of a {agent} agent")
     game_id = f"{metadata.get('game')}-v{metadata.get('game_version')}"
     options, components = (_stored_dict(file, metadata, key) for key in ("options", "components"))
-    return Weights(file, tensors, game_id, options, components)
+    search = _stored_dict(file, metadata, "search") if "search" in metadata else {}
+    return Weights(file, tensors, game_id, options, components, search)
 
 
 def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:
@@ -150,7 +164,7 @@ def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:
 
 def shipped_weights(agent: str, game: Game) -> Weights:
     """The weights that a bare `ppo` or `champion` plays with."""
-    algo = "value" if agent == "champion" else agent
+    algo = "zero" if agent == "champion" else agent
     require(
         shipped_file(agent, game.name).is_file(),
         f"no {agent} weights are shipped for {game.name}: "

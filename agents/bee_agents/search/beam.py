@@ -1,16 +1,19 @@
-"""The placement search: a beam over the steps of one turn, which finds the best whole turns by the estimate.
+"""The turn search: a beam over the moves of one turn, which finds the best whole turns by an evaluator.
 
 A *line* is a run of the mover's steps that ends with the turn, or just before something hidden is shown. It
 is judged there, so that no lucky draw can be picked. The search is exact when no step has more half-made
 turns than the beam is wide.
+
+The *evaluator* gives the lead that a position promises. It is the game's estimate, unless `bind` replaces
+`evaluate` or `rank_turns` by a network's; the argument `evaluator` then carries the weights.
 """
 
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
+from bee_agents.search.moves import MAX_JOINED, Walk, begin_walk, next_move
 from bee_envs.engine import (
-    MAX_ACTIONS,
     Array,
     Float64,
     Game,
@@ -23,10 +26,11 @@ from bee_envs.engine import (
     Int64s,
     Record,
     clear_record,
+    combine,
     copy_record,
-    each_bit,
     hooks,
     inline,
+    is_legal,
     jit,
     lead_of,
     new_records,
@@ -36,8 +40,7 @@ from bee_envs.engine import (
     win_share,
     wrapping_add,
 )
-from bee_envs.engine.stepping import determinize, only_choice, refresh_legal
-from bee_envs.support.checks import check_integer
+from bee_envs.engine.stepping import determinize, only_choice, refresh_legal, step, write_observation
 
 MAX_BEAM = 4096
 MAX_CANDIDATES = 32
@@ -52,7 +55,7 @@ NOISE = 1e-7
 
 
 class Line(Record):
-    value: Float64  # the estimate at its end
+    value: Float64  # the evaluator's lead at its end
     rank: Float64  # the same, with noise
     fingerprint: Int64  # of the state at its end, while it is half made
     actions: Annotated[Int16s, MAX_LINE]  # without the automatic steps
@@ -65,35 +68,59 @@ class Beam(Record):
     found: Int32
     line: Line  # the one being judged
     rng: Annotated[Int64s, 1]
-    barred: Annotated[Int64s, MAX_ACTIONS // 64]  # a bit for each action to do without
+    walk: Walk
     #: Two layers of half-made turns, as places in the pool; each is a heap with its worst on top.
     layers: Annotated[Int16s, 2, MAX_BEAM]
     lines: Annotated[list[Line], 2 * MAX_BEAM + 2]  # one for each place in the pool
 
 
-def check_counts(most: int, **counts: int | None) -> dict[str, int]:
-    """Those of an agent's settings that are given, each from 1 to `most`."""
-    return {name: check_integer(name, count, 1, most) for name, count in counts.items() if count is not None}
+class TurnSpace(NamedTuple):
+    """The working space of the turn search."""
+
+    beams: Array  # one `Beam`
+    pool: Array  # states for two layers, with a spare each
+    trail: Array  # states inside a move
 
 
-def new_beam(game: Game, width: int) -> tuple[Array, Array]:
-    """The working space of `find_turns`: a beam, and a pool of states for two layers with a spare each."""
-    return new_records(Beam), game.new_records(2 * width + 2)
+class Scope(NamedTuple):
+    """How widely one turn search looks."""
+
+    width: int  # half-made turns kept at each step
+    wanted: int  # finished lines kept
+    is_hasty: bool  # drop a half-made turn that promises less than the finished lines already have
+
+
+def new_turn_space(game: Game, width: int) -> TurnSpace:
+    """Room for searches of up to this width."""
+    return TurnSpace(new_records(Beam), game.new_records(2 * width + 2), game.new_records(MAX_JOINED))
 
 
 @inline
 def redraw(world: GameState, root: GameState, rules: GameRules, beam: Beam, seed: int) -> None:
-    """Begin a search: `world` becomes `root` as its mover may imagine it, and `seed` also breaks ties."""
+    """Begin a search: `world` becomes `root` determinized for its mover, and `seed` also breaks ties."""
     beam.rng[0] = seed
     copy_record(world, root)
     determinize(world, rules, root.player, seed)
 
 
 @inline
-def judge(state: GameState, rules: GameRules, player: int) -> float:
+def evaluate(state: GameState, rules: GameRules, player: int, evaluator: Any) -> float:
+    """The lead that `player` can expect in an unfinished game."""
+    return hooks.estimate(state, rules, player)
+
+
+@inline
+def judge(state: GameState, rules: GameRules, player: int, evaluator: Any) -> float:
+    """`evaluate`, or the result of a finished game."""
     if state.is_over:
         return WIN * (2 * win_share(state.winners, player) - 1) + lead_of(state, rules, player)
-    return hooks.estimate(state, rules, player)
+    return evaluate(state, rules, player, evaluator)
+
+
+@inline
+def ends_game(line: Line) -> bool:
+    """Except by a two-way tie, whose value is a lead like any other."""
+    return abs(line.value) > WIN / 10
 
 
 @jit
@@ -106,10 +133,18 @@ def fingerprint(words: Array) -> int:
 
 
 @jit
+def knowledge_key(state: GameState, rules: GameRules, view: Any) -> int:
+    """A hash of what the mover knows and may do. `view` is a spare record of the game's observation."""
+    write_observation(state, rules, state.player, view)
+    key = combine(fingerprint(record_words(view)) ^ state.player, state.turn)
+    return combine(key, fingerprint(state.legal))
+
+
+@jit
 def _offer_finished(beam: Beam, wanted: int) -> None:
     """Keep `beam.line` if it is among the best. They are kept varied, for `mcts` to compare.
 
-    Lines with the same estimate and last step count as one, and at most a third may share a first step.
+    Lines with the same value and last step count as one, and at most a third may share a first step.
     """
     line = beam.line
     leaves, sharing = min(beam.found, wanted - 1), 0
@@ -135,6 +170,8 @@ def _offer_finished(beam: Beam, wanted: int) -> None:
 @inline
 def _is_known(beam: Beam, heap: Array, count: int, state: GameState) -> bool:
     """Whether other steps have already led to this very state."""
+    for word in range(len(state.legal)):
+        state.legal[word] = 0
     beam.line.fingerprint = fingerprint(record_words(state))
     for index in range(count):
         if beam.lines[heap[index]].fingerprint == beam.line.fingerprint:
@@ -167,11 +204,14 @@ def _replace_worst(beam: Beam, heap: Array, count: int, place: int) -> int:
 
 
 @inline
-def _has_unbarred(beam: Beam, state: GameState) -> bool:
-    for word in range(len(state.legal)):
-        if state.legal[word] & ~beam.barred[word]:
-            return True
-    return False
+def _extend(line: Line, so_far: Line, walk: Walk, is_asked: bool) -> None:
+    """Make `line`, which begins as `so_far` does, end with the walk's move. An automatic step is left out."""
+    line.length, line.barred = so_far.length, so_far.barred
+    for depth in range(walk.depth + 1):
+        line.barred += walk.forks[depth].is_barred
+        if depth or is_asked:
+            line.actions[line.length] = walk.forks[depth].action
+            line.length += 1
 
 
 @inline
@@ -180,15 +220,11 @@ def line_has_ended(state: GameState, start: GameState) -> bool:
 
 
 @jit
-def find_turns(
-    start: GameState, rules: GameRules, beams: Array, pool: Array, width: int, wanted: int, hasty: bool
-) -> None:
-    """Leave the mover's best `wanted` lines in `beam.best`.
-
-    A `hasty` search drops a half-made turn that promises less than the finished lines already have.
-    """
-    beam: Beam = beams[0]
-    line = beam.line
+def find_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scope, evaluator: Any) -> None:
+    """Leave the mover's best lines in `beam.best`, best first."""
+    beam: Beam = space.beams[0]
+    pool, line = space.pool, beam.line
+    width, wanted, is_hasty = scope
     beam.found = 0
     copy_record(pool[0], start)
     clear_record(beam.lines[0])
@@ -197,44 +233,52 @@ def find_turns(
     while parents:
         heap, count = beam.layers[1 - layer], 0
         spare = (1 - layer) * (width + 1)
-        for place in beam.layers[layer, :parents]:
-            parent, so_far = pool[place], beam.lines[place]
+        for index in range(parents):
+            parent, so_far = pool[beam.layers[layer, index]], beam.lines[beam.layers[layer, index]]
             is_asked = True
             if so_far.length:
-                if hasty and beam.found == wanted and so_far.value < beam.best[wanted - 1].value:
+                if is_hasty and beam.found == wanted and so_far.value < beam.best[wanted - 1].value:
                     continue
                 refresh_legal(parent, rules)
                 is_asked = only_choice(parent, rules) < 0
             copy_record(line, so_far)
-            line.length += is_asked
-            can_avoid = _has_unbarred(beam, parent)
-            line.barred += not can_avoid
-            for word in range(len(parent.legal)):
-                for choice in each_bit(parent.legal[word] & ~(can_avoid * beam.barred[word])):
-                    child = pool[spare]
-                    copy_record(child, parent)
-                    hooks.decide(child, rules, 64 * word + choice)
-                    if is_asked:
-                        line.actions[line.length - 1] = 64 * word + choice
-                    line.value = judge(child, rules, start.player) - BARRED * line.barred
-                    line.rank = line.value + NOISE * uniform(beam.rng, 0)
-                    if line_has_ended(child, start) or line.length == MAX_LINE:
-                        _offer_finished(beam, wanted)
-                        continue
-                    if count == width and line.rank <= beam.lines[heap[0]].rank:
-                        continue
-                    if not hasty:
-                        for index in range(len(child.legal)):
-                            child.legal[index] = 0
-                        if _is_known(beam, heap, count, child):
-                            continue
-                    copy_record(beam.lines[spare], line)
-                    if count < width:
-                        _push(beam, heap, count, spare)
-                        count, spare = count + 1, spare + 1
-                    else:
-                        spare = _replace_worst(beam, heap, count, spare)
+            begin_walk(beam.walk, parent, MAX_LINE - so_far.length)
+            while next_move(pool[spare], parent, rules, beam.walk, space.trail):
+                child = pool[spare]
+                _extend(line, so_far, beam.walk, is_asked)
+                line.value = judge(child, rules, start.player, evaluator) - BARRED * line.barred
+                line.rank = line.value + NOISE * uniform(beam.rng, 0)
+                if line_has_ended(child, start) or line.length == MAX_LINE:
+                    _offer_finished(beam, wanted)
+                    continue
+                if count == width and line.rank <= beam.lines[heap[0]].rank:
+                    continue
+                if not is_hasty and _is_known(beam, heap, count, child):
+                    continue
+                copy_record(beam.lines[spare], line)
+                if count < width:
+                    _push(beam, heap, count, spare)
+                    count += 1
+                    spare += 1
+                else:
+                    spare = _replace_worst(beam, heap, count, spare)
         layer, parents = 1 - layer, count
+
+
+@inline
+def rank_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scope, evaluator: Any) -> int:
+    """Leave the mover's best lines in `beam.best` with their values, and give the place of the best."""
+    find_turns(start, rules, space, scope, evaluator)
+    return 0
+
+
+@jit
+def play_line(world: GameState, rules: GameRules, line: Line) -> None:
+    """Play a line, with the chance and the automatic steps that follow it."""
+    for index in range(line.length):
+        if not is_legal(world, line.actions[index]):
+            return  # planned in another world that the observation does not tell from this one
+        step(world, rules, line.actions[index])
 
 
 def best_first_actions(lines: Array, values: Array) -> list[tuple[int, float]]:

@@ -3,30 +3,10 @@
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
-
-from bee_envs.engine import require
-from bee_envs.support.checks import check_integer
-from bee_envs.support.errors import brief
 
 #: Each call aims to take at most this long.
 CHUNK_SECONDS = 0.03
 MAX_SIMULATIONS = 10**9
-
-
-def check_positive(most: float, **settings: Any) -> dict[str, float]:
-    """Those of an agent's settings that are given, each above 0 and up to `most`."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    for name, value in given.items():
-        is_valid = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= most
-        require(is_valid, f"{name} must be a number above 0, up to {most:,}, not {brief(value)}")
-    return {name: float(value) for name, value in given.items()}
-
-
-def check_budget(simulations: Any, ms: Any, fewest: int = 1) -> tuple[int | None, float | None]:
-    if simulations is not None:
-        simulations = check_integer("simulations", simulations, fewest, MAX_SIMULATIONS)
-    return simulations, check_positive(86_400_000, ms=ms).get("ms")
 
 
 @dataclass

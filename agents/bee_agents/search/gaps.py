@@ -1,4 +1,4 @@
-"""A quick verdict on every legal action, from the narrowest placement search.
+"""A quick verdict on every legal action, from the narrowest turn search.
 
 Each action's line is finished as `greedy:beam=1` would, since estimates flatter a half-made turn. Its *gap*
 is how the game's estimate at the end compares with the best action's: 0 for the best, less for the others.
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bee_agents.search.beam import find_turns, judge, line_has_ended, new_beam
+from bee_agents.search.beam import Scope, TurnSpace, find_turns, judge, line_has_ended, new_turn_space
 from bee_envs.engine import (
     Array,
     Float64s,
@@ -37,14 +37,14 @@ class Choices(NamedTuple):
     gaps: Float64s
     points_a_unit: float
     spares: Array
-    beams: Array
-    pool: Array
+    turns: TurnSpace
+    scope: Scope
 
 
 def new_choices(game: Game) -> Choices:
     legal, gaps = np.zeros(game.num_actions, np.int64), np.zeros(game.num_actions)
     points = GAP_UNIT * game.spec.search.lead_scale
-    return Choices(legal, gaps, points, game.new_records(), *new_beam(game, 1))
+    return Choices(legal, gaps, points, game.new_records(), new_turn_space(game, 1), Scope(1, 1, False))
 
 
 @inline
@@ -60,16 +60,17 @@ def list_legal(state: GameState, legal: Int64s) -> int:
 @jit
 def find_gaps(state: GameState, rules: GameRules, choices: Choices, count: int) -> None:
     """For the first `count` of `choices.legal`."""
-    gaps, after, beam, best = choices.gaps, choices.spares[0], choices.beams[0], -np.inf
+    gaps, after, beam = choices.gaps, choices.spares[0], choices.turns.beams[0]
+    best = -np.inf
     for index in range(count):
         copy_record(after, state)
         hooks.decide(after, rules, choices.legal[index])
         if line_has_ended(after, state):
-            gaps[index] = judge(after, rules, state.player)
+            gaps[index] = judge(after, rules, state.player, None)
         else:
             refresh_legal(after, rules)
             beam.rng[0] = 0
-            find_turns(after, rules, choices.beams, choices.pool, 1, 1, False)
+            find_turns(after, rules, choices.turns, choices.scope, None)
             gaps[index] = beam.best[0].value
         best = max(best, gaps[index])
     for index in range(count):

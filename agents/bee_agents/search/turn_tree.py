@@ -1,59 +1,51 @@
 """Information-set tree search in which a move is a whole turn, for a game with an estimate.
 
-The placement search proposes each node's moves, and their estimates give the priors. A node is what its
-mover knows, found by a hash of its observation, so nobody in the tree acts on another's secrets. Below
-the tree everyone plays hastily greedy turns; at a fixed horizon the estimate judges.
-
-The player's own candidates are compared by sequential halving. The k-th simulation of each meets the same
-redrawn world, so that luck cancels out.
+This is the simulation of `mcts`, after the root search has played one of the player's own candidates. The
+turn search proposes each node's moves, and their estimates give the priors. A node is what its mover knows,
+so nobody in the tree acts on another's secrets. Below the tree everyone plays hastily greedy turns; at a
+fixed horizon the estimate judges.
 """
 
 import math
-from typing import Annotated
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from bee_agents.search.beam import (
     MAX_CANDIDATES,
+    Beam,
     Line,
+    Scope,
+    TurnSpace,
     best_first_actions,
     find_turns,
-    fingerprint,
-    new_beam,
-    redraw,
+    knowledge_key,
+    play_line,
 )
 from bee_agents.search.budget import Budget
-from bee_agents.search.candidates import rank_by_halving
+from bee_agents.search.candidates import RootSearch, final_value, search_root, simulate
 from bee_envs.engine import (
     MAX_PLAYERS,
     Array,
-    Float64,
     Float64s,
     Game,
     GameRules,
     GameState,
     Int8,
-    Int32,
     Int32s,
     Int64,
     Record,
     SearchHints,
+    bind,
     clear_record,
-    combine,
     copy_record,
     hooks,
     inline,
-    is_legal,
     jit,
-    kernel,
-    lead_of,
     new_records,
-    record_words,
     scratch,
     squash,
-    win_share,
 )
-from bee_envs.engine.stepping import step, write_observation
 
 #: The tree stops growing at this size (about 45 MB with its index); later simulations still refine it.
 MAX_NODES = 100_000
@@ -76,50 +68,31 @@ class Node(Record):
     mover: Int8
 
 
-class Search(Record):
-    candidates: Annotated[list[Line], MAX_CANDIDATES]
-    totals: Annotated[Float64s, MAX_CANDIDATES]
-    visits: Annotated[Int32s, MAX_CANDIDATES]
-    seed: Int64
-    lead_scale: Float64
-    beam: Int32
-    rollout_beam: Int32
-    wanted: Int32
-    horizon: Int32  # turns after the player's own
-    found: Int32
-    nodes: Int32  # in the tree
+class Tree(NamedTuple):
+    """The nodes below the root, and how a simulation plays."""
+
+    nodes: Array  # the first stands for "none"
+    index: Int32s  # a hash table of places in `nodes`
+    size: Int32s  # one number: the places in use
+    views: Array  # a spare observation
+    expanding: Scope
+    playing: Scope
+    horizon: int  # turns after the player's own
+    lead_scale: float
 
 
 @inline
-def value_for(state: GameState, rules: GameRules, player: int, lead_scale: float) -> float:
-    """From -1 to 1. A finished game's margin counts a little, so that a sure result is still played well."""
-    if state.is_over:
-        return 0.85 * (2 * win_share(state.winners, player) - 1) + 0.15 * squash(
-            lead_of(state, rules, player), lead_scale
-        )
-    return squash(hooks.estimate(state, rules, player), lead_scale)
-
-
-@jit
-def play_line(world: GameState, rules: GameRules, line: Line) -> None:
-    for index in range(line.length):
-        if not is_legal(world, line.actions[index]):
-            return  # planned in another world that the observation does not tell from this one
-        step(world, rules, line.actions[index])
-
-
-@inline
-def _find_place(table: Array, tree: Array, key: int) -> int:
+def _find_place(tree: Tree, key: int) -> int:
     """Where the node with `key` is in the hash table, or would go."""
-    place = key & (len(table) - 1)
-    while table[place] and tree[table[place]].key != key:
-        place = (place + 1) & (len(table) - 1)
+    index = tree.index
+    place = key & (len(index) - 1)
+    while index[place] and tree.nodes[index[place]].key != key:
+        place = (place + 1) & (len(index) - 1)
     return place
 
 
 @inline
-def _expand(node: Node, beams: Array, key: int, mover: int, lead_scale: float) -> None:
-    beam = beams[0]
+def _expand(node: Node, beam: Beam, key: int, mover: int, lead_scale: float) -> None:
     clear_record(node)
     node.key, node.mover, node.count = key, mover, beam.found
     total = 0.0
@@ -148,109 +121,86 @@ def _select(node: Node) -> int:
     return best
 
 
-@kernel
-def _search(
-    roots: Array,
-    rules: Array,
-    searches: Array,
-    worlds: Array,
-    views: Array,
-    beams: Array,
-    pool: Array,
-    tree: Array,
-    table: Array,
-    alive: Array,
-    laps: int,
-) -> None:
-    """Simulate each of the `alive` candidates `laps` times; with none alive, find the candidates."""
-    root, rule_set, search, world, beam = roots[0], rules[0], searches[0], worlds[0], beams[0]
-    if len(alive) == 0:
-        redraw(world, root, rule_set, beam, search.seed)
-        find_turns(world, rule_set, beams, pool, search.beam, search.wanted, False)
-        search.found, search.nodes = beam.found, 1
-        for candidate in range(beam.found):
-            copy_record(search.candidates[candidate], beam.best[candidate])
-            search.totals[candidate] = search.visits[candidate] = 0
-        return
+@inline
+def _back_up(world: GameState, rules: GameRules, player: int, tree: Tree, path: Array, depth: int) -> float:
+    """Add each mover's value of `world` to the moves on the path, and give the player's."""
+    values = scratch(MAX_PLAYERS, np.float64)
+    for seat in range(rules.players):
+        if world.is_over:
+            values[seat] = final_value(world, rules, seat, tree.lead_scale)
+        else:
+            values[seat] = squash(hooks.estimate(world, rules, seat), tree.lead_scale)
+    for level in range(depth):
+        node, move = tree.nodes[path[level] // REPLIES], path[level] % REPLIES
+        node.totals[move] += values[node.mover]
+        node.visits[move] += 1
+    return values[player]
 
-    nodes, moves, values = scratch(MAX_DEPTH), scratch(MAX_DEPTH), scratch(MAX_PLAYERS, np.float64)
-    for simulation in range(laps * len(alive)):
-        candidate = alive[simulation % len(alive)]
-        redraw(world, root, rule_set, beam, combine(search.seed, search.visits[candidate]))
-        line, depth, in_tree = search.candidates[candidate], 0, True
-        while True:
-            play_line(world, rule_set, line)
-            if world.is_over or world.turn > root.turn + search.horizon:
-                break
-            index = place = key = 0
-            if in_tree and depth < MAX_DEPTH:
-                write_observation(world, rule_set, world.player, views[0])
-                key = combine(fingerprint(record_words(views[0])) ^ world.player, world.turn)
-                key = combine(key, fingerprint(world.legal))
-                place = _find_place(table, tree, key)
-                index = table[place]
-            if index == 0:
-                grows = in_tree and depth < MAX_DEPTH and search.nodes < len(tree)
-                find_turns(world, rule_set, beams, pool, search.rollout_beam, REPLIES if grows else 1, True)
-                line, in_tree = beam.best[0], False
-                if not grows:
-                    continue
-                index = table[place] = search.nodes
-                search.nodes += 1
-                _expand(tree[index], beams, key, world.player, search.lead_scale)
-            nodes[depth], moves[depth] = index, _select(tree[index])
-            line = tree[index].moves[moves[depth]]
+
+@jit
+def _simulate_in_tree(
+    world: GameState, root: GameState, rules: GameRules, turns: TurnSpace, evaluator: Any, tree: Tree
+) -> float:
+    """Select down the tree, expand one node, play on to the horizon, and back up."""
+    beam, path = turns.beams[0], scratch(MAX_DEPTH)
+    depth, in_tree = 0, True
+    while not world.is_over and world.turn <= root.turn + tree.horizon:
+        node = place = key = 0
+        in_tree = in_tree and depth < MAX_DEPTH
+        if in_tree:
+            key = knowledge_key(world, rules, tree.views[0])
+            place = _find_place(tree, key)
+            node = tree.index[place]
+        if node == 0:
+            grows = in_tree and tree.size[0] < len(tree.nodes)
+            find_turns(world, rules, turns, tree.expanding if grows else tree.playing, evaluator)
+            in_tree = False
+            if grows:
+                node = tree.index[place] = tree.size[0]
+                tree.size[0] += 1
+                _expand(tree.nodes[node], beam, key, world.player, tree.lead_scale)
+        line = beam.best[0]
+        if node:
+            move = _select(tree.nodes[node])
+            line = tree.nodes[node].moves[move]
+            path[depth] = node * REPLIES + move
             depth += 1
+        play_line(world, rules, line)
+    return _back_up(world, rules, root.player, tree, path, depth)
 
-        for seat in range(rule_set.players):
-            values[seat] = value_for(world, rule_set, seat, search.lead_scale)
-        search.totals[candidate] += values[root.player]
-        search.visits[candidate] += 1
-        for level in range(depth):
-            node = tree[nodes[level]]
-            node.totals[moves[level]] += values[node.mover]
-            node.visits[moves[level]] += 1
+
+_search_with_tree = bind(search_root, "search_with_tree", {simulate: _simulate_in_tree})
 
 
 class TurnSearch:
     """The working space of the search, for one game."""
 
     def __init__(self, game: Game, simulations: int | None, hints: SearchHints) -> None:
-        self._game = game
-        self._search = new_records(Search)
-        self._search["beam"], self._search["rollout_beam"] = hints.beam, hints.rollout_beam
-        self._search["wanted"], self._search["lead_scale"] = hints.candidates, hints.lead_scale
-        self._search["horizon"] = round(hints.rounds * game.num_players)
         nodes = min((simulations or MAX_NODES) + 4 * MAX_CANDIDATES, MAX_NODES)
-        self._table = np.zeros(2 << nodes.bit_length(), np.int32)
-        self._space = (
-            self._search,
-            game.new_records(),
-            new_records(game.spec.observation),
-            *new_beam(game, max(hints.beam, hints.rollout_beam)),
-            new_records(Node, nodes),
-            self._table,
+        self._tree = Tree(
+            nodes=new_records(Node, nodes),
+            index=np.zeros(2 << nodes.bit_length(), np.int32),
+            size=np.ones(1, np.int32),
+            views=new_records(game.spec.observation),
+            expanding=Scope(hints.rollout_beam, REPLIES, True),
+            playing=Scope(hints.rollout_beam, 1, True),
+            horizon=round(hints.rounds * game.num_players),
+            lead_scale=float(hints.lead_scale),
         )
+        proposing = Scope(hints.beam, hints.candidates, False)
+        self._root = RootSearch(game, _search_with_tree, proposing, hints.rollout_beam, None, self._tree)
 
     def run(self, roots: Array, seed: int, budget: Budget, thorough: bool) -> list[tuple[int, float]]:
         """The mover's best actions, best first, each with a value from -1 to 1.
 
         Unless it is `thorough`, the search stops once all the remaining candidates begin alike.
         """
-        search, kernel_ = self._search[0], self._game.compile(_search)
-        search["seed"] = seed
-        kernel_(roots, self._game.rules, *self._space, np.zeros(0, np.int64), 0)
-        self._table[:] = 0
-        lines, totals, visits = (
-            search[name][: search["found"]] for name in ("candidates", "totals", "visits")
-        )
+        self._tree.index[:] = 0
+        self._tree.size[0] = 1
+        lines = self._root.propose(roots, seed, seed)
 
-        def simulate(alive: Array, laps: int) -> tuple[Array, Array]:
-            kernel_(roots, self._game.rules, *self._space, alive, laps)
-            return totals, visits
+        def goes_on(alive: Array) -> bool:
+            return thorough or len(set(lines["actions"][alive, 0].tolist())) > 1
 
-        def is_settled(alive: Array) -> bool:
-            return not thorough and len(set(lines["actions"][alive, 0].tolist())) == 1
-
-        order, values = rank_by_halving(lines["value"], search["lead_scale"], budget, simulate, is_settled)
-        return best_first_actions(lines[order], values)
+        places = np.arange(len(lines))
+        return best_first_actions(*self._root.compare(roots, places, self._tree.lead_scale, budget, goes_on))

@@ -25,7 +25,12 @@ from bee_envs.engine import BadInputError
 from bee_envs.engine.agents import RUN_FILE
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The run's folder: a new or an empty one.")]
-Algo = Annotated[str | None, typer.Option(metavar="NAME", help="ppo (the default), or value for a champion.")]
+Algo = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME", help="zero learns from nothing, and is the best; ppo (the default); or value."
+    ),
+]
 Minutes = Annotated[float | None, typer.Option(metavar="M", help="Train this long; 10 unless given.")]
 Steps = Annotated[int | None, typer.Option(metavar="N", help="Train on this many decisions instead.")]
 RunSeed = Annotated[
@@ -34,7 +39,13 @@ RunSeed = Annotated[
 Resume = Annotated[
     bool, typer.Option("--resume", help="Finish the run in DIR, or train it for --minutes or --steps more.")
 ]
-Opponent = Annotated[str | None, typer.Option(metavar="AGENT", help="For ppo: a fixed opponent.")]
+Opponent = Annotated[str | None, typer.Option(metavar="AGENT", help="For zero and ppo: a fixed opponent.")]
+StartFrom = Annotated[
+    str | None,
+    typer.Option(
+        metavar="RUN", help="For zero: begin with this run's network, or with champion's shipped one."
+    ),
+]
 Tuning = Annotated[
     list[str] | None,
     typer.Option("--with", metavar="NAME=VALUE", help="A setting of the algorithm. May be repeated."),
@@ -80,13 +91,15 @@ def command(
     settings: Settings = None,
     components: ComponentsFile = None,
     as_json: AsJson = False,
+    start_from: StartFrom = None,
 ) -> None:
     """Train a player. The run's folder then works as an agent anywhere."""
     from bee_training import train
+    from bee_training.curve import describe_gain
 
     is_bare = players is None and not settings and components is None
     game = name if is_bare else load_game(name, players, settings, components)
-    given: dict[str, Any] = {"seed": seed, "opponent": opponent}
+    given: dict[str, Any] = {"seed": seed, "opponent": opponent, "start_from": start_from}
     if not (is_bare or resume):
         given["mix_players"] = players is None and "players" not in split_settings(settings, "--set")
     given |= _algorithm_settings(tuning)
@@ -117,3 +130,5 @@ def command(
     else:
         done = run.progress
         print(f"{out} has trained on {done.steps:,} steps of {done.games:,} games, in {done.seconds:.0f} s.")
+        if len(run.curve) > 1:
+            print(describe_gain(run.curve))

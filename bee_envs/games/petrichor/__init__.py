@@ -62,8 +62,6 @@ SPEC = GameSpec(
         lead_scale=10,
         simulations=260,
         greedy_ms=2.5,
-        champion_simulations=110,
-        champion_trust=0.9,
     ),
     position=schema.PetrichorPosition,
     to_dict=position.to_dict,

@@ -55,8 +55,6 @@ SPEC = GameSpec(
         lead_scale=2,
         simulations=1000,
         greedy_ms=0.13,
-        champion_simulations=110,
-        champion_trust=0.8,
     ),
     position=position.PollenPosition,
     to_dict=position.to_dict,

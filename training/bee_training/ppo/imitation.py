@@ -1,4 +1,4 @@
-"""The teacher of the warm start: the narrowest placement search, with its verdict on every legal action.
+"""The teacher of the warm start: the narrowest turn search, with its verdict on every legal action.
 
 That costs less than learning from the answer, and says far more than the one action of a wide search.
 """

@@ -1,7 +1,7 @@
 """`--algo ppo`: MaskablePPO against its own past and a search agent, after a warm start by imitation."""
 
 from collections.abc import Callable, Iterator
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -75,7 +75,8 @@ class PpoLearner:
     quick_settings = "sample=false"
 
     def __init__(self, game: Game, settings: PpoSettings, seed: int, resources: Resources) -> None:
-        self._settings = settings
+        self._settings, self._action_count = settings, game.num_actions
+        self.search: dict[str, Any] = {}
         self._rng = np.random.default_rng(seed)
         self.env = _open_env(game, settings, seed)
         self.model = GuidedPPO(
@@ -102,6 +103,12 @@ class PpoLearner:
                 agent.reset(table.game, 0, seed)  # one that cannot play this game is refused now
             table.set_opponent(settings.opponent or Rivals(snapshot, agent, settings.search_share))
 
+    def begin(self) -> None:
+        pass
+
+    def warm_up(self) -> None:
+        pass
+
     def _follow_schedule(self, elapsed: float) -> None:
         if self._warmth:
             self._warmth.clamp_(max=max(0.0, 1 - elapsed / self._settings.warm_start))
@@ -126,7 +133,10 @@ class PpoLearner:
         figures = {f"train/{name}": value for name, value in model.figures.items()}
         if self.env.endings:
             figures["games/return"], figures["games/score"] = np.mean(self.env.endings, axis=0).tolist()
-        return Update(steps, len(self.env.endings), figures)
+        played = model.rollout_buffer.actions.astype(np.int64).ravel()
+        return Update(
+            steps, len(self.env.endings), figures, np.bincount(played, minlength=self._action_count)
+        )
 
     def weights(self) -> Tensors:
         return self.model.policy.weights()

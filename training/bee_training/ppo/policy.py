@@ -1,4 +1,4 @@
-"""The network that PPO trains: `bee_agents.ppo` describes its layers, and runs them without torch."""
+"""The network that PPO trains: `bee_agents.networks.policy` describes its layers, and runs them."""
 
 from typing import Any, NamedTuple, cast
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bee_agents.networks.policy import Network, lay_out
 from bee_agents.networks.weights import Tensors
-from bee_agents.ppo import Network, NetworkAgent, lay_out
+from bee_agents.ppo import NetworkAgent
 from bee_envs.engine import Agent, Array, Batch, Game, State, act_in_batch
 
 #: Snapshot k is retaken after every `SPACING ** k` updates, so a few of them reach far into the past.

@@ -11,8 +11,9 @@ from pydantic import Field
 from torch import nn
 
 from bee_agents.networks.correction import EXTRAS
+from bee_agents.networks.tuning import correction_search
 from bee_agents.networks.weights import Tensors
-from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
+from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES, Scope
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import Game, Purpose, derive_seed, require
 from bee_training.learner import Resources, Settings, Update, player_counts
@@ -111,24 +112,34 @@ class ValueLearner:
         self._optimizer = torch.optim.AdamW(
             self._network.parameters(), weight_decay=settings.weight_decay, fused=True
         )
-        self._dice = np.random.default_rng(seed)
+        self._rng = np.random.default_rng(seed)
         shapes = (2, len(self._network.centre)), (2,), (2,)
         self._window = [torch.empty((WINDOW, *shape), device=self._device) for shape in shapes]
         self._seen, self._updates = 0, torch.zeros(())
         games = player_counts(game, settings)
-        style = Style(
-            settings.beam, settings.candidates, settings.temperature, settings.td_lambda, settings.trust
-        )
+        scope = Scope(settings.beam, settings.candidates, True)
+        style = Style(scope, settings.temperature, settings.td_lambda, settings.trust)
         workers = None if resources.ray else check_workers(resources.workers, None)
+        self.search = correction_search(game)
+        self._warm_ups = workers or 1
         tasks = self._tasks([other.num_players == game.num_players for other in games])
-        self._results = spread(SelfPlay(games, style, TASK_SAMPLES), tasks, workers, resources.ray)
+        self._results = spread(SelfPlay(games, style), tasks, workers, resources.ray)
 
     def _tasks(self, is_own: list[bool]) -> Iterator[Task]:
-        """Half are at the game's own player count, and the other counts share the rest."""
+        """After the warm-up, half are at the game's own player count, and the other counts share the rest."""
+        yield from [Task(0, 0, self.weights(), pairs=1)] * self._warm_ups
         others = itertools.cycle([n for n, own in enumerate(is_own) if not own] or [0])
         for number in itertools.count():
             game = next(others) if number % 2 else is_own.index(True)
-            yield Task(game, derive_seed(self._seed, Purpose.TRAINING, number), self.weights())
+            yield Task(game, derive_seed(self._seed, Purpose.TRAINING, number), self.weights(), TASK_SAMPLES)
+
+    def begin(self) -> None:
+        pass
+
+    def warm_up(self) -> None:
+        for _ in range(self._warm_ups):
+            next(self._results)
+        self._warm_ups = 0
 
     def _remember(self, samples: Samples) -> None:
         rows = (self._seen + torch.arange(len(samples.targets), device=self._device)) % WINDOW
@@ -141,7 +152,7 @@ class ValueLearner:
                 network.calibrate(self._window[0][rows].flatten(0, 1))
 
     def _learn_minibatch(self) -> torch.Tensor:
-        drawn = self._dice.integers(min(self._seen, WINDOW), size=self._settings.batch_size)
+        drawn = self._rng.integers(min(self._seen, WINDOW), size=self._settings.batch_size)
         rows = torch.from_numpy(drawn).to(self._device)
         inputs, estimates, targets = (column.index_select(0, rows) for column in self._window)
         played, rival = ((self._network(inputs, estimates) - targets) / self._network.scale).unbind(1)
@@ -159,7 +170,8 @@ class ValueLearner:
         """One task's games, and the gradient steps that they pay for."""
         if stopped():
             return None
-        settings, (samples, games) = self._settings, next(self._results)
+        self.warm_up()
+        settings, (samples, games, chosen) = self._settings, next(self._results)
         count = len(samples.targets)
         require(count, "this game has no position to learn from: it ends with its first turn")
         self._remember(samples)
@@ -171,7 +183,8 @@ class ValueLearner:
         for average, latest in zip(self._average.parameters(), self._network.parameters(), strict=True):
             average.lerp_(latest.detach(), share)
         missed = np.abs(samples.targets - samples.estimates).mean()
-        return Update(count, games, {"train/loss": float(loss), "games/estimate_error": float(missed)})
+        figures = {"train/loss": float(loss), "games/estimate_error": float(missed)}
+        return Update(count, games, figures, chosen)
 
     def weights(self) -> Tensors:
         return self._average.export()

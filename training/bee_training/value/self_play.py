@@ -15,15 +15,15 @@ from typing import NamedTuple
 import numpy as np
 
 from bee_agents.networks.correction import (
+    EVALUATOR,
     Valuer,
-    ends_game,
     follow_line,
     new_valuer,
     value_turns,
     write_inputs,
 )
 from bee_agents.networks.weights import Tensors
-from bee_agents.search.beam import Beam, new_beam
+from bee_agents.search.beam import Beam, Scope, TurnSpace, ends_game, new_turn_space
 from bee_agents.search.rollouts import play_on
 from bee_envs.engine import (
     MAX_PLAYERS,
@@ -35,6 +35,7 @@ from bee_envs.engine import (
     GameState,
     Int64s,
     Purpose,
+    bind,
     copy_record,
     derive_seed,
     hooks,
@@ -56,12 +57,13 @@ LAST_GAME = 2048
 RIVAL_TEMPERATURE = 0.3
 PLAYED, RIVAL = range(2)
 
+_play_on = bind(play_on, "play_on", EVALUATOR)
+
 
 class Style(NamedTuple):
     """How the seats choose, and how far a target looks ahead."""
 
-    beam: int
-    candidates: int
+    scope: Scope
     temperature: float  # as a share of the network's scale
     td_lambda: float
     trust: float
@@ -71,6 +73,7 @@ class Task(NamedTuple):
     game: int  # an index into the games of the `SelfPlay`
     seed: int
     weights: Tensors
+    pairs: int  # that are wanted
 
 
 class Samples(NamedTuple):
@@ -86,6 +89,7 @@ class Notes(NamedTuple):
     played: Float64s  # its value
     best: Float64s  # the value of the best line that the seat had
     rival: Float64s  # what its rival was worth at the seat's next line; NaN if it had none
+    chosen: Int64s  # how often each action has been played, over all games
 
 
 @inline
@@ -141,21 +145,23 @@ def _play_game(
     rule_sets: Array,
     seed: int,
     valuer: Valuer,
-    beams: Array,
-    pool: Array,
+    turns: TurnSpace,
     style: Style,
     samples: Samples,
     notes: Notes,
 ) -> int:
     """Returns the number of pairs. A search stops before anything is shown, so it can use the real deal."""
-    world, end, side, rules, beam = worlds[0], worlds[1], worlds[2], rule_sets[0], beams[0]
+    world, end, side = worlds[0], worlds[1], worlds[2]
+    rules, beam = rule_sets[0], turns.beams[0]
     deal(world, rules, seed)
     beam.rng[0], row = seed, 0
     while not world.is_over and row < len(notes.seats):
-        seat, width, wanted = world.player, style.beam, style.candidates
-        best = value_turns(world, rules, valuer, beams, pool, width, wanted, True)
+        seat = world.player
+        best = value_turns(world, rules, turns, style.scope, valuer)
         played = _explore(beam, best, -1, style.temperature * valuer.scale)
         rival = _explore(beam, played, played, RIVAL_TEMPERATURE * valuer.scale)
+        for index in range(beam.best[played].length):
+            notes.chosen[beam.best[played].actions[index]] += 1
         follow_line(end, rules, world, beam.best[played])
         follow_line(side, rules, world, beam.best[rival])
         if not end.is_over:
@@ -165,7 +171,7 @@ def _play_game(
             _record(end if side.is_over else side, rules, seat, valuer, samples, row, RIVAL)
             if rival != played and not side.is_over:
                 settle(side, rules)
-                place = play_on(side, rules, seat, valuer, beams, pool, width, wanted)
+                place = _play_on(side, rules, seat, turns, style.scope, valuer)
                 notes.rival[row] = (
                     _final_value(side, rules, seat, samples.estimates[row, RIVAL], valuer.scale)
                     if place < 0
@@ -179,23 +185,27 @@ def _play_game(
 
 
 class SelfPlay:
-    """Called with a task, it plays whole games until it has `wanted` pairs. Each worker gets a copy."""
+    """Called with a task, it plays whole games until it has enough pairs. Each worker gets a copy."""
 
-    def __init__(self, games: list[Game], style: Style, wanted: int) -> None:
-        self.games, self.style, self.wanted = games, style, wanted
+    def __init__(self, games: list[Game], style: Style) -> None:
+        self.games, self.style = games, style
 
-    def __call__(self, task: Task) -> tuple[Samples, int]:
-        """The samples, and the number of games."""
-        game, rows = self.games[task.game], self.wanted + LAST_GAME
+    def __call__(self, task: Task) -> tuple[Samples, int, Int64s]:
+        """The samples, the number of games, and how often each action was played."""
+        game, rows = self.games[task.game], task.pairs + LAST_GAME
         valuer, play = new_valuer(game, task.weights, self.style.trust), game.compile(_play_game)
-        space = valuer, *new_beam(game, self.style.beam), self.style
+        space = valuer, new_turn_space(game, self.style.scope.width), self.style
         samples = Samples(
             np.empty((rows, 2, len(valuer.first)), np.float32), *np.zeros((2, rows, 2), np.float32)
         )
-        worlds, notes = game.new_records(3), Notes(np.zeros(LAST_GAME, np.int64), *np.zeros((3, LAST_GAME)))
+        played, best, rival = np.zeros((3, LAST_GAME))
+        notes = Notes(
+            np.zeros(LAST_GAME, np.int64), played, best, rival, np.zeros(game.num_actions, np.int64)
+        )
+        worlds = game.new_records(3)
         count = games = 0
-        while count < self.wanted and games < self.wanted:
+        while count < task.pairs and games < task.pairs:
             seed = signed(derive_seed(task.seed, Purpose.TRAINING, index=games))
             count += play(worlds, game.rules, seed, *space, Samples(*(a[count:] for a in samples)), notes)
             games += 1
-        return Samples(*(array[:count] for array in samples)), games
+        return Samples(*(array[:count] for array in samples)), games, notes.chosen

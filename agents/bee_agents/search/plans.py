@@ -1,0 +1,68 @@
+"""Plans: a line that is found once, and then played step by step for as long as the game follows it."""
+
+from typing import NamedTuple
+
+from bee_agents.search.beam import Line, knowledge_key
+from bee_envs.engine import (
+    Array,
+    Bools,
+    GameRules,
+    GameState,
+    Int16,
+    Int64,
+    Int64s,
+    Record,
+    Slot,
+    combine,
+    copy_record,
+    count_legal,
+    inline,
+    kernel,
+)
+from bee_envs.engine.stepping import advance, nth_legal
+
+
+class Plan(Record):
+    line: Line
+    expected: Int64  # the key of the position in which its next step is due
+    taken: Int16  # of its steps
+
+
+class PlanSpace(NamedTuple):
+    """The plans of an agent, one a slot, and their working space."""
+
+    plans: Array
+    worlds: Array
+    views: Array
+
+
+@inline
+def _key(state: GameState, rules: GameRules, slot: Slot, later: int, space: PlanSpace) -> int:
+    return combine(combine(knowledge_key(state, rules, space.views[0]), slot.seed), slot.steps + later)
+
+
+@kernel
+def follow_plans(
+    states: Array, rules: Array, slots: Array, space: PlanSpace, waiting: Bools, actions: Int64s
+) -> int:
+    """Give each `waiting` slot its plan's next action, or its only one. Returns how many wait for a plan."""
+    rule_set, world, left = rules[0], space.worlds[0], 0
+    for i in range(len(states)):
+        if not waiting[i]:
+            continue
+        state, plan = states[i], space.plans[i]
+        is_spent = plan.taken == plan.line.length
+        if is_spent and count_legal(state) == 1:
+            actions[i] = nth_legal(state, 0)
+        elif is_spent or (plan.taken and plan.expected != _key(state, rule_set, slots[i], 0, space)):
+            left += 1
+            continue
+        else:
+            actions[i] = plan.line.actions[plan.taken]
+            plan.taken += 1
+            if plan.taken < plan.line.length:
+                copy_record(world, state)
+                advance(world, rule_set, actions[i])
+                plan.expected = _key(world, rule_set, slots[i], 1, space)
+        waiting[i] = False
+    return left

@@ -1,0 +1,57 @@
+"""The kinds of value that agents' settings take. Each agent declares its own as a pydantic model."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ValidationInfo
+
+from bee_agents.search.barring import split_kinds
+from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
+from bee_agents.search.budget import MAX_SIMULATIONS
+from bee_envs.engine import Schema, require
+from bee_envs.support.checks import check_integer, validate
+from bee_envs.support.errors import brief
+
+_DAY_MS = 86_400_000
+
+
+class AgentSettings(Schema):
+    """Base of an agent's settings. None leaves a setting to the game, or to the weights."""
+
+    @classmethod
+    def checked(cls, agent: str, /, **given: Any) -> Self:
+        """These settings, or an error that names the agent and the setting."""
+        return validate(cls, given, agent)
+
+
+def _integer(low: int, high: int) -> BeforeValidator:
+    def check(value: Any, info: ValidationInfo) -> int | None:
+        return None if value is None else check_integer(str(info.field_name), value, low, high)
+
+    return BeforeValidator(check)
+
+
+def _number(most: float) -> BeforeValidator:
+    def check(value: Any, info: ValidationInfo) -> float | None:
+        if value is None:
+            return None
+        is_valid = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= most
+        require(is_valid, f"{info.field_name} must be a number above 0, up to {most:,}, not {brief(value)}")
+        return float(value)
+
+    return BeforeValidator(check)
+
+
+def _flag(value: Any, info: ValidationInfo) -> bool:
+    require(isinstance(value, bool), f"{info.field_name} must be true or false, not {brief(value)}")
+    return value
+
+
+Width = Annotated[int | None, _integer(1, MAX_BEAM)]
+Lines = Annotated[int | None, _integer(1, MAX_CANDIDATES)]
+Simulations = Annotated[int | None, _integer(1, MAX_SIMULATIONS)]
+SimulationsOrZero = Annotated[int | None, _integer(0, MAX_SIMULATIONS)]
+Milliseconds = Annotated[float | None, _number(_DAY_MS)]
+Positive = Annotated[float | None, _number(10_000)]
+Share = Annotated[float | None, _number(1)]
+Flag = Annotated[bool, BeforeValidator(_flag)]
+Kinds = Annotated[list[str], BeforeValidator(split_kinds)]

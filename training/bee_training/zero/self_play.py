@@ -1,0 +1,141 @@
+"""Self-play: each seat tries every move, and plays the one that the network values most, after some noise."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bee_agents.networks.sparse import EVALUATOR, expected_lead
+from bee_agents.search.beam import line_has_ended
+from bee_agents.search.moves import MAX_JOINED, Walk, begin_walk, next_move
+from bee_envs.engine import (
+    Array,
+    Float64s,
+    Game,
+    GameRules,
+    GameState,
+    Int64s,
+    below,
+    bind,
+    copy_record,
+    jit,
+    kernel,
+    lead_of,
+    new_records,
+    next_word,
+)
+from bee_envs.engine.stepping import banked_lead, deal, settle
+from bee_training.zero.samples import (
+    History,
+    Samples,
+    begin_history,
+    draft,
+    final_lead,
+    has_room,
+    is_half_full,
+    keep,
+    write_targets,
+)
+
+#: Quantiles of the Gumbel distribution. The best of values with such noise is a draw from their softmax.
+_GUMBEL = -np.log(-np.log((np.arange(2048) + 0.5) / 2048)).astype(np.float32)
+
+_next_move = bind(next_move, "next_move", EVALUATOR)
+
+
+class Style(NamedTuple):
+    """How the seats choose, and how far a target looks ahead."""
+
+    temperature: float  # as a share of the network's scale
+    td_lambda: float
+
+
+class Player(NamedTuple):
+    """The network that plays, and its working space."""
+
+    networks: Array
+    walks: Array
+    trail: Array
+    states: Array  # the move being tried, the one that is chosen, and the game that is being played
+    move: Int64s  # the chosen move's actions
+    rng: Int64s
+
+
+TRIED, CHOSEN, WORLD = range(3)
+
+
+def new_player(game: Game, networks: Array) -> Player:
+    move, rng = np.zeros(MAX_JOINED, np.int64), np.zeros(1, np.int64)
+    return Player(networks, new_records(Walk), game.new_records(MAX_JOINED), game.new_records(3), move, rng)
+
+
+@jit
+def choose_move(
+    world: GameState, rules: GameRules, player: Player, style: Style, samples: Samples, history: History
+) -> int:
+    """Choose the mover's move, keep its end as a sample, and return how many actions it has.
+
+    A move stops before anything hidden is shown, so it can be tried on the real deal.
+    """
+    network, walk, seat = player.networks[0], player.walks[0], world.player
+    tried, chosen = player.states[TRIED], player.states[CHOSEN]
+    is_kept = has_room(samples, network.features)
+    best = played = highest = -np.inf
+    length = 0
+    begin_walk(walk, world, MAX_JOINED)
+    while _next_move(tried, world, rules, walk, player.trail):
+        if tried.is_over:
+            value = final_lead(tried, rules, seat, network.scale)
+        else:
+            value = expected_lead(tried, rules, seat, player.networks)
+        best = max(best, value)
+        noisy = value + style.temperature * network.scale * _GUMBEL[below(player.rng, 0, len(_GUMBEL))]
+        if noisy > highest or length == 0:  # a network that has diverged must still finish its games
+            highest, played, length = noisy, value, walk.depth + 1
+            copy_record(chosen, tried)
+            for depth in range(length):
+                player.move[depth] = walk.forks[depth].action
+            if is_kept:
+                draft(samples, network.features)
+
+    samples.totals[0].moves += 1
+    for depth in range(length):
+        samples.chosen[player.move[depth]] += 1
+    if is_kept and not chosen.is_over:
+        sample = keep(samples, history, seat)
+        sample.best, sample.played = best, played
+        sample.banked = banked_lead(chosen, rules, seat)
+        sample.meets_luck = line_has_ended(chosen, world)
+    return length
+
+
+@kernel
+def play_games(
+    rules: Array,
+    player: Player,
+    style: Style,
+    samples: Samples,
+    histories: Array,
+    moves: int,
+    leads: Float64s,
+) -> int:
+    """Play whole games until they have that many moves. Returns their number, with seat 0's lead in each."""
+    world, rule_set, history, totals = player.states[WORLD], rules[0], histories[0], samples.totals[0]
+    games, last_move = 0, totals.moves + moves
+    while games == 0 or (totals.moves < last_move and games < len(leads) and not is_half_full(samples)):
+        deal(world, rule_set, next_word(player.rng, 0))
+        begin_history(history)
+        while not world.is_over:
+            choose_move(world, rule_set, player, style, samples, history)
+            copy_record(world, player.states[CHOSEN])
+            settle(world, rule_set)
+        write_targets(world, rule_set, samples, history, player.networks[0].scale, style.td_lambda)
+        leads[games] = lead_of(world, rule_set, 0)
+        games += 1
+    return games
+
+
+def play_itself(game: Game, player: Player, style: Style, samples: Samples, moves: int) -> Float64s:
+    """Add games of about that many moves to the samples, and return the first seat's final leads."""
+    leads = np.zeros(moves)
+    games = game.compile(play_games)(game.rules, player, style, samples, new_records(History), moves, leads)
+    return leads[:games]
