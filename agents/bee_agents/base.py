@@ -67,7 +67,7 @@ class SeededAgent(abc.ABC):
     def act_batch(self, batch: Batch, where: Any = None) -> Array:
         """One action a slot; 0 where `where` leaves the slot out or its game is over."""
         actions = np.zeros(batch.size, np.int64)
-        with self._guard:
+        with self._guard, batch.guard:
             self._choose(batch.game, batch.records, batch.slots, batch.select(where) & ~batch.done, actions)
         return actions
 
