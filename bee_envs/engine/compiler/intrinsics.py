@@ -68,50 +68,94 @@ def without_lowest(builder: Any, value: Any) -> Any:
 
 
 def signed(word: int) -> int:
-    """The signed word with the same low 64 bits."""
+    """The signed word with the same low 64 bits as `word`. For Python only, as when passing a seed.
+
+    Example:
+        >>> signed(2**64 - 1)
+        -1
+    """
     return ((int(word) + 2**63) & _ALL) - 2**63
 
 
 def unsigned(word: int) -> int:
+    """The low 64 bits of `word`, as a number from 0. For Python only."""
     return int(word) & _ALL
 
 
 @primitive(WORD, WORD, codegen=emits(lambda b, index: b.shl(I64(1), index)))
 def bit(index: int) -> int:
-    """The word with only bit `index` (0 to 63) set."""
+    """The word with only bit `index` (0 to 63) set. Bit 63 is the sign.
+
+    Example:
+        >>> bit(3)
+        8
+    """
     return signed(1 << int(index))
 
 
 @primitive(types.boolean, WORD, WORD, codegen=emits(lambda b, w, i: b.trunc(b.lshr(w, i), ir.IntType(1))))
 def has_bit(word: int, index: int) -> bool:
+    """Whether bit `index` (0 to 63) of `word` is set.
+
+    Example:
+        >>> has_bit(0b100, 2)
+        True
+    """
     return bool(int(word) >> int(index) & 1)
 
 
 @primitive(WORD, WORD, codegen=emits(lambda b, word: b.ctpop(word)))
 def count_bits(word: int) -> int:
+    """How many of the 64 bits of `word` are set.
+
+    Example:
+        >>> count_bits(0b1011)
+        3
+    """
     return unsigned(word).bit_count()
 
 
 @primitive(WORD, WORD, codegen=emits(trailing_zeros))
 def lowest_bit(word: int) -> int:
-    """The index of the lowest set bit, or 64."""
+    """The index of the lowest set bit of `word`, or 64 if none is set.
+
+    Example:
+        >>> lowest_bit(0b1100)
+        2
+    """
     return (int(word) & -int(word)).bit_length() - 1 if word else 64
 
 
 @primitive(WORD, WORD, WORD, codegen=emits(lambda b, word, places: b.lshr(word, places)))
 def shift_down(word: int, places: int) -> int:
-    """Shift right by 0 to 63 places, bringing in zeros."""
+    """`word` shifted right by 0 to 63 `places`. It brings in zeros, where `>>` would copy the sign.
+
+    Example:
+        >>> shift_down(-1, 60)
+        15
+    """
     return signed(unsigned(word) >> int(places))
 
 
 @primitive(WORD, WORD, WORD, codegen=emits(lambda b, word, places: b.shl(word, places)))
 def shift_up(word: int, places: int) -> int:
-    """Shift left by 0 to 63 places, dropping what leaves the word."""
+    """`word` shifted left by 0 to 63 `places`. What leaves the word is dropped, in Python too.
+
+    Example:
+        >>> shift_up(0b11, 63) == bit(63)
+        True
+    """
     return signed(int(word) << int(places))
 
 
 @primitive(WORD, WORD, WORD, codegen=emits(lambda b, x, y: b.add(x, y)))
 def wrapping_add(x: int, y: int) -> int:
+    """The low 64 bits of `x + y`. Use it wherever a sum may overflow, as in a hash.
+
+    Example:
+        >>> wrapping_add(2**63 - 1, 1) == -(2**63)
+        True
+    """
     return signed(int(x) + int(y))
 
 
@@ -132,7 +176,12 @@ def _nth_bit(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @primitive(WORD, WORD, WORD, codegen=_nth_bit)
 def nth_bit(word: int, n: int) -> int:
-    """The index of the set bit that has `n` set bits below it."""
+    """The index of the set bit of `word` that has `n` set bits below it. There must be such a bit.
+
+    Example:
+        >>> nth_bit(0b10110, 1)
+        2
+    """
     return list(each_bit(word))[n]
 
 
@@ -147,7 +196,12 @@ def _scramble(builder: Any, word: Any) -> Any:
 
 @primitive(WORD, WORD, codegen=emits(_scramble))
 def scramble(word: int) -> int:
-    """The output function of splitmix64: a one-to-one mix of all 64 bits."""
+    """A one-to-one mix of all 64 bits of `word`, for hashing: the output function of splitmix64.
+
+    Example:
+        >>> scramble(1) != scramble(2)
+        True
+    """
     word = unsigned(word)
     for places, factor in _SPLITMIX:
         word = (word ^ word >> places) * factor & _ALL
@@ -183,7 +237,12 @@ def _next_bit(context: Any, builder: Any, sig: Any, values: Any, result: Any) ->
 
 @primitive(BitIterator(64), WORD, codegen=emits(start_bit_iterator))
 def each_bit(word: int) -> Iterator[int]:
-    """The indices of the set bits, lowest first."""
+    """The indices of the set bits of `word`, lowest first, for a `for` loop.
+
+    Example:
+        >>> list(each_bit(0b10110))
+        [1, 2, 4]
+    """
     return (index for index in range(64) if int(word) >> index & 1)
 
 
@@ -194,6 +253,12 @@ def _copy_record(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @primitive(types.none, types.Record, types.Record, codegen=_copy_record)
 def copy_record(target: Any, source: Any) -> None:
+    """Overwrite one record with another. In jitted code `target = source` would only rename it.
+
+    Args:
+        target: The record to overwrite, such as `pool[0]`.
+        source: Another record of the same type.
+    """
     for name in source.dtype.names:
         target[name] = source[name]
 
@@ -205,7 +270,7 @@ def _clear_record(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @primitive(types.none, types.Record, codegen=_clear_record)
 def clear_record(record: Any) -> None:
-    """Set every field to zero."""
+    """Set every field of `record` to zero, in place."""
     copy_record(record, np.zeros(1, record.dtype)[0])
 
 
@@ -224,13 +289,26 @@ def _record_words(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @primitive(WORD[::1], types.Record, codegen=_record_words)
 def record_words(record: Any) -> NDArray[Any]:
-    """A record's whole 64-bit words, to be read only: for hashing."""
+    """The memory of `record` as 64-bit words, for hashing.
+
+    Returns:
+        An int64 array, to be read only. Any bytes after the last whole word are left out.
+    """
     data = record.tobytes()
     return np.frombuffer(data, np.int64, len(data) // 8)
 
 
 def scratch(length: int, dtype: Any = np.int64) -> NDArray[Any]:
-    """A zeroed array on the stack. `length` is a literal or a global constant, not a sum. Never return it."""
+    """A zeroed array on the stack: the only new array that jitted code can make. Never return it.
+
+    Args:
+        length: A literal or a global constant, not a sum.
+        dtype: A numpy number type. In plain Python, every integer type gives int64.
+
+    Example:
+        >>> scratch(3).tolist()
+        [0, 0, 0]
+    """
     return np.zeros(length, np.int64 if np.issubdtype(dtype, np.integer) else dtype)
 
 

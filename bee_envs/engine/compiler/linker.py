@@ -11,11 +11,11 @@ uses, and of the game's records. Numba takes both its cache file and its linker 
 """
 
 import builtins
-import contextlib
 import dis
 import enum
 import functools
 import hashlib
+import os
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -25,12 +25,19 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core import event
-from numba.core.dispatcher import Dispatcher
+from numba.extending import is_jitted
 
-from bee_envs.engine.compiler import intrinsics, marks, shortcuts
+from bee_envs.engine.compiler import intrinsics
 from bee_envs.engine.compiler.marks import OPTIONS
-from bee_envs.engine.compiler.shortcuts import compile_as_callee, compile_as_kernel
+from bee_envs.engine.compiler.progress import Origin
+
+#: The releases of Numba that the shortcuts were tested with.
+TESTED_RELEASES = {(0, 68)}
+
+if numba.version_info.short in TESTED_RELEASES:
+    from bee_envs.engine.compiler import shortcuts as backend
+else:
+    from bee_envs.engine.compiler import standard as backend  # type: ignore[no-redef]
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -44,10 +51,13 @@ def _hash(*parts: object) -> str:
 
 
 @functools.cache
-def _hash_source(module: str) -> str:
-    """For primitives and overloads, whose machine code comes from elsewhere in their module."""
-    path = Path(getattr(sys.modules.get(module), "__file__", None) or "")
-    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else module
+def _hash_source(file: str | None) -> str:
+    """For primitives and overloads, whose machine code comes from elsewhere in their file.
+
+    Nothing shows whether code without a file has changed, so no other process gets the same hash for it.
+    """
+    is_readable = file is not None and os.path.isfile(file)
+    return hashlib.sha256(Path(str(file)).read_bytes() if is_readable else os.urandom(16)).hexdigest()
 
 
 def _code_objects(code: CodeType) -> Iterator[CodeType]:
@@ -82,7 +92,7 @@ def _describe(value: object) -> object:
     value = getattr(value, "_defn", value)  # a Numba intrinsic
     if isinstance(value, FunctionType):
         covered = value.__module__.partition(".")[0] in _VERSIONED
-        return value.__qualname__, None if covered else _hash_source(value.__module__)
+        return value.__qualname__, None if covered else _hash_source(value.__globals__.get("__file__"))
     return repr(value)
 
 
@@ -91,13 +101,13 @@ class Linker:
 
     def __init__(self, name: str, hooks: Mapping[str, Callable[..., Any]], layout: object = None) -> None:
         self.name = name
-        self.announced = False
         self._hooks = hooks
         self._mode = "checked" if numba.config.BOUNDSCHECK else "fast"
-        sources = map(_hash_source, (__name__, intrinsics.__name__, marks.__name__, shortcuts.__name__))
-        self._salt = _hash(name, layout, numba.config.OPT, np.__version__, self._mode, *sources)
+        sources = [_hash_source(module.__file__) for module in (intrinsics, *backend.CODE_GENERATORS)]
+        self._salt = _hash(name, layout, numba.config.OPT, np.__version__, self._mode, sources)
         self._copies: dict[object, tuple[Any, str]] = {}
-        self._linking: set[object] = set()
+        self._reaches: dict[object, set[str]] = {}  # the names of the copies below each marked function
+        self._linking: list[object] = []  # each is called by the one before
         self._lock = threading.RLock()
 
     def compile(self, function: F) -> F:
@@ -107,9 +117,7 @@ class Linker:
 
     def _link(self, value: Any, names: list[str]) -> tuple[Any, object]:
         """What a copied function sees in place of the global `value`, and a description to hash."""
-        if isinstance(value, Dispatcher) or (
-            isinstance(value, FunctionType) and "numba_options" in vars(value)
-        ):
+        if is_jitted(value) or (isinstance(value, FunctionType) and "numba_options" in vars(value)):
             if "hook_name" in vars(value):
                 value = self._hooks.get(vars(value)["hook_name"], value)
             if vars(value).get("numba_options") is OPTIONS["kernel"]:
@@ -127,15 +135,18 @@ class Linker:
         if marked not in self._copies:
             if marked in self._linking:
                 raise TypeError(f"{marked.__name__} calls itself; jitted code must use a loop instead")
-            self._linking.add(marked)
+            self._linking.append(marked)
+            self._reaches[marked] = set()
             try:
                 self._copies[marked] = self._new_copy(marked)
             finally:
-                self._linking.remove(marked)
+                self._linking.pop()
+        if self._linking:
+            self._reaches[self._linking[-1]] |= self._reaches[marked]
         return self._copies[marked]
 
     def _new_copy(self, marked: Any) -> tuple[Any, str]:
-        if isinstance(marked, Dispatcher):  # a plain numba.njit function, which may allocate
+        if is_jitted(marked):  # a plain numba.njit function, which may allocate
             function, options = marked.py_func, {**marked.targetoptions, "_nrt": True}
             options.pop("nopython", None)
         else:
@@ -156,45 +167,14 @@ class Linker:
             _describe(function.__defaults__),
         )
         scope = {name: pair[0] for name, pair in used.items()}
-        scope |= {"__name__": function.__module__, "__builtins__": builtins}
+        # Cached code imports the module that it belongs to. A user's own may be renamed, or never importable.
+        scope |= {"__name__": __name__, "__builtins__": builtins}
         closure = tuple(CellType(pair[0]) for pair in cells)
         copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, closure)
         copy.__qualname__ = f"{function.__name__}_{self.name}_{self._mode}_{digest}"
         if numba.config.DISABLE_JIT:
             return copy, digest
-        if options is not OPTIONS["kernel"]:
-            return compile_as_callee(copy, options), digest
-        dispatcher = compile_as_kernel(copy, options)
-        dispatcher.linker = self
-        return dispatcher, digest
-
-
-def _remove_outdated_cache_files(dispatcher: Dispatcher) -> None:
-    current = dispatcher.py_func.__qualname__
-    if dispatcher.stats.cache_path:
-        stem = Path(dispatcher.py_func.__code__.co_filename).stem
-        for path in Path(dispatcher.stats.cache_path).glob(f"{stem}.{current[:-16]}{'?' * 16}-*.nb[ci]"):
-            if current not in path.name:
-                with contextlib.suppress(OSError):
-                    path.unlink()
-
-
-class _OnCacheMiss(event.Listener):
-    def on_start(self, compilation: Any) -> None:
-        dispatcher = compilation.data["dispatcher"]
-        linker = getattr(dispatcher, "linker", None)
-        if linker is None:
-            return
-        _remove_outdated_cache_files(dispatcher)
-        if not linker.announced:
-            linker.announced = True
-            later = (
-                "later runs load it from the cache" if dispatcher.stats.cache_path else "no cache is writable"
-            )
-            print(f"bee-envs: compiling {linker.name} for this machine; {later}", file=sys.stderr, flush=True)
-
-    def on_end(self, compilation: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _OnCacheMiss())
+        is_kernel = options is OPTIONS["kernel"]
+        self._reaches[marked].add(copy.__qualname__)
+        vars(copy)["origin"] = Origin(self.name, is_kernel, frozenset(self._reaches[marked]))
+        return (backend.compile_as_kernel if is_kernel else backend.compile_as_callee)(copy, options), digest

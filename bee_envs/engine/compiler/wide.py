@@ -29,10 +29,13 @@ from bee_envs.engine.compiler.intrinsics import (
 )
 from bee_envs.engine.toolkit.records import Array, Int64s
 
+#: A set of up to 128 cells, one bit each. Combine sets with `&`, `|`, `^` and `~`.
 Cells = int
 #: A record's field that holds one `Cells`. For several, write `Annotated[Int64s, count, 2]`.
 StoredCells = Annotated[Int64s, 2]
+#: A square of bits that is searched at once.
 Window = Array
+#: The rows of a `Window`, and the bits in each.
 WINDOW = 32
 
 _ALL = 2**128 - 1
@@ -79,12 +82,18 @@ primitive(types.boolean, CELLS, codegen=emits(lambda b, x: b.icmp_unsigned("==",
 
 @primitive(CELLS, codegen=emits(lambda b: _I128(0)))
 def no_cells() -> Cells:
+    """The empty set of cells. In jitted code a plain 0 is a word, and does not combine with `Cells`."""
     return 0
 
 
 @primitive(CELLS, WORD, codegen=emits(lambda b, cell: b.shl(_I128(1), b.zext(cell, _I128))))
 def one_cell(cell: int) -> Cells:
-    """The set of one cell."""
+    """The set that holds only `cell` (0 to 127).
+
+    Example:
+        >>> list(each_cell(one_cell(3) | one_cell(100)))
+        [3, 100]
+    """
     return 1 << int(cell)
 
 
@@ -108,23 +117,40 @@ def word_from(cells: Cells, cell: int) -> int:
     types.boolean, CELLS, WORD, codegen=emits(lambda b, s, c: b.trunc(_word_from(b, s, c), ir.IntType(1)))
 )
 def has_cell(cells: Cells, cell: int) -> bool:
+    """Whether the set `cells` holds `cell` (0 to 127).
+
+    Example:
+        >>> has_cell(one_cell(100), 100)
+        True
+    """
     return bool(cells >> int(cell) & 1)
 
 
 @primitive(WORD, CELLS, codegen=emits(lambda b, cells: b.trunc(b.ctpop(cells), I64)))
 def count_cells(cells: Cells) -> int:
+    """How many cells the set `cells` holds.
+
+    Example:
+        >>> count_cells(one_cell(3) | one_cell(100))
+        2
+    """
     return (cells & _ALL).bit_count()
 
 
 @primitive(WORD, CELLS, codegen=emits(trailing_zeros))
 def first_cell(cells: Cells) -> int:
-    """The lowest cell, or 128."""
+    """The lowest cell of the set `cells`, or 128 if it is empty.
+
+    Example:
+        >>> first_cell(one_cell(3) | one_cell(100))
+        3
+    """
     return (cells & -cells).bit_length() - 1 if cells else 128
 
 
 @primitive(BitIterator(128), CELLS, codegen=emits(start_bit_iterator))
 def each_cell(cells: Cells) -> Iterator[int]:
-    """The cells, lowest first."""
+    """The cells of the set `cells`, lowest first, for a `for` loop."""
     return (cell for cell in range(128) if cells >> cell & 1)
 
 
@@ -165,11 +191,24 @@ def _window(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 
 def load_cells(words: Array) -> Cells:
-    """The set that two int64 words hold."""
+    """Read a set of cells from a record.
+
+    Args:
+        words: A `StoredCells` field, or any two contiguous int64 words.
+
+    Returns:
+        The set that they hold.
+    """
     return unsigned(words[0]) | unsigned(words[1]) << 64
 
 
 def store_cells(words: Array, cells: Cells) -> None:
+    """Write a set of cells into a record.
+
+    Args:
+        words: A `StoredCells` field, or any two contiguous int64 words.
+        cells: The set that they are to hold.
+    """
     words[0], words[1] = signed(cells), signed(cells >> 64)
 
 
@@ -179,6 +218,7 @@ def window(rows: Array, x: int, y: int) -> Window:
 
 
 def store_window(rows: Array, value: Window) -> None:
+    """Write the window `value` over the first 32 of the int32 `rows`."""
     rows[:WINDOW] = value.astype("int32")
 
 
