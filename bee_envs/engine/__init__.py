@@ -33,6 +33,7 @@ from bee_envs.engine.compiler.intrinsics import (
     wrapping_add,
 )
 from bee_envs.engine.compiler.marks import inline, jit, kernel
+from bee_envs.engine.compiler.progress import compile_seconds
 from bee_envs.engine.compiler.sparse import activate
 from bee_envs.engine.compiler.vectors import (
     Row,
@@ -193,6 +194,7 @@ __all__ = [
     "check_seed",
     "clear_record",
     "combine",
+    "compile_seconds",
     "copy_record",
     "count_bits",
     "count_legal",
