@@ -83,7 +83,6 @@ class Library(JITCodeLibrary):
         """Numba asks this of a finished library's `codegen`, but `_load` sees to it."""
 
     def add_ir_module(self, module: Any) -> None:
-        self._dynamic_globals += [name for name in module.globals if name.startswith(_ADDRESS)]
         for name, value in module.globals.items():
             if name.startswith(_ENVIRONMENT):
                 value.linkage = "linkonce_odr"  # so that it is dropped unless it is used
@@ -139,6 +138,8 @@ class Library(JITCodeLibrary):
         if config.DUMP_OPTIMIZED:
             print(module)
         names = [value.name for value in module.global_variables if not value.is_declaration]
+        # Each call names its callee's address in Python, so only those that outlive optimising count.
+        self._dynamic_globals += [name for name in names if name.startswith(_ADDRESS)]
         environments = tuple(filter(None, map(lookup_environment, names)))
         return Unit(self.symbol, self._codegen._tm.emit_object(module), environments)
 
