@@ -1,4 +1,4 @@
-"""`python -m bee_app.demo GAME`: train a player, set it against the other agents, and draw a game."""
+"""`python -m bee_app.demo GAME`: learn a game from nothing, play against `greedy`, and draw a game."""
 
 import itertools
 import sys
@@ -16,10 +16,9 @@ from bee_envs.engine import fair_view
 from bee_envs.support.files import write_text
 
 MINUTES = 2
-#: Half of the table's games have `mcts` in them, and it takes most of a second over each.
-TABLE_GAMES = 96
-#: The table's rates are against the whole field, so `random` is also played alone. Those games are quick.
-MATCH_GAMES = 1000
+MATCH_GAMES = 400
+#: The network and the turn search alone, so that the match shows what was learnt.
+NO_SIMULATIONS = "simulations=0"
 
 
 def _bee(*arguments: object) -> None:
@@ -31,7 +30,7 @@ def _bee(*arguments: object) -> None:
 
 def _draw_game(name: str, folder: Path) -> Path:
     state = bee_envs.load(name, players=2).new_state(seed=0)
-    agents = [bee_agents.make(folder, seed=0), bee_agents.make("greedy", seed=0)]
+    agents = [bee_agents.make(f"{folder}:{NO_SIMULATIONS}", seed=0), bee_agents.make("greedy", seed=0)]
     while not state.is_over:
         state.apply(agents[state.player].act(fair_view(state, state.turn)))
     write_text(folder / "game.svg", state.render("svg"))
@@ -41,14 +40,13 @@ def _draw_game(name: str, folder: Path) -> Path:
 def demo(
     name: GameName,
     steps: Steps = None,
-    games: Annotated[int, typer.Option(min=1, help="The games behind the table.")] = TABLE_GAMES,
+    games: Annotated[int, typer.Option(min=1, help="The games of the last match.")] = MATCH_GAMES,
 ) -> None:
-    """Train a two-player agent for two minutes into a new folder under runs/, and show how it plays."""
+    """Train a two-player agent from nothing for two minutes, under runs/, and show what it has learnt."""
     folder = next(path for n in itertools.count(1) if not (path := Path("runs", f"demo-{n}")).exists())
     budget = ("--minutes", MINUTES) if steps is None else ("--steps", steps)
-    _bee("train", name, "--players", 2, *budget, "--out", folder)
-    _bee("arena", name, folder, "random", "--games", MATCH_GAMES)
-    _bee("arena", name, folder, "random", "greedy", "mcts", "--players", 2, "--games", games)
+    _bee("train", name, "--algo", "zero", "--players", 2, *budget, "--out", folder)
+    _bee("arena", name, f"{folder}:{NO_SIMULATIONS}", "greedy", "--games", games)
     print(f"\nA finished game of the new player (player 0) against greedy: {_draw_game(name, folder)}")
 
 

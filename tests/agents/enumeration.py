@@ -11,7 +11,7 @@ DEPTH = 64
 
 @inline
 def worth(state, rules, player, by_points):
-    return float(points_of(state, player)) if by_points else judge(state, rules, player)
+    return float(points_of(state, player)) if by_points else judge(state, rules, player, None)
 
 
 @kernel

@@ -1,5 +1,6 @@
 """`champion`, and the weights that are shipped for it and for `ppo`."""
 
+import dataclasses
 import json
 import subprocess
 import sys
@@ -10,10 +11,11 @@ import safetensors
 
 import bee_agents
 import bee_envs
-from bee_agents.networks.weights import read_tensors, shipped_file, write_tensors
+from bee_agents.champion import default_settings
+from bee_agents.networks.weights import read_tensors, shipped_file, shipped_weights, write_tensors
 from bee_agents.search.rollouts import RolloutSearch
 from bee_envs import BadInputError
-from bee_envs.engine import fair_view
+from bee_envs.engine import SearchHints, fair_view
 
 GAMES = ["queenz", "radioactive_bees", "planet_bee", "pollen", "petrichor"]
 QUICK = "champion:simulations=4,beam=4"
@@ -101,8 +103,47 @@ def test_wrong_weights_are_refused(tmp_path, change, message):
         bee_agents.make(f"champion:path={tmp_path / 'w.safetensors'}").reset(bee_envs.load("pollen"), 0, 0)
 
 
+def test_the_weights_carry_the_default_settings_and_given_ones_come_first(tmp_path):
+    game, path = bee_envs.load("pollen"), tmp_path / "w.safetensors"
+    tensors, metadata = read_tensors(shipped_file("champion", "pollen"))
+    write_tensors(path, tensors, metadata | {"search": '{"simulations": 0, "candidates": 1}'})
+    state = game.new_state(0)
+    assert len(bee_agents.make(f"champion:path={path}", 0).analyse(state)) == 1
+    assert len(bee_agents.make(f"champion:path={path},candidates=8", 0).analyse(state)) > 1
+    write_tensors(path, tensors, metadata | {"search": '{"beam": 0}'})
+    with pytest.raises(BadInputError, match=r"w\.safetensors: its search.*beam must be"):
+        bee_agents.make(f"champion:path={path}").act(state)
+
+
+@pytest.mark.parametrize(
+    ("name", "released"),
+    [
+        ("queenz", (80, 128, 8, 4, 4, 2, 0.9)),
+        ("radioactive_bees", (16, None, 16, 8, 8, 4, 0.5)),
+        ("planet_bee", (28, 128, 6, 4, 4, 2, 0.7)),
+        ("pollen", (110, 128, 8, 2, 4, 2, 0.8)),
+        ("petrichor", (110, 32, 8, 2, 4, 2, 0.9)),
+    ],
+)
+def test_weights_without_settings_play_by_the_released_ones(name, released):
+    game = bee_envs.load(name)
+    stored = dataclasses.replace(shipped_weights("champion", game), search={})
+    names = "simulations", "beam", "candidates", "rollout_beam", "replies", "rounds", "trust"
+    expected = dict(zip(names, released, strict=True)) | {"beam": released[1] or game.spec.search.beam}
+    assert default_settings(game, stored) == expected == default_settings(game)
+
+
+def test_a_plug_ins_released_hints_still_count():
+    spec = bee_envs.load("connect_four").spec
+    game = bee_envs.load(
+        dataclasses.replace(spec, search=SearchHints(champion_simulations=7, champion_trust=0.25))
+    )
+    stored = dataclasses.replace(shipped_weights("champion", bee_envs.load("pollen")), search={})
+    assert default_settings(game, stored).items() >= {"simulations": 7, "trust": 0.25}.items()
+
+
 def test_a_game_without_weights_is_told_how_to_get_them():
-    with pytest.raises(BadInputError, match="bee train connect_four --algo value"):
+    with pytest.raises(BadInputError, match="bee train connect_four --algo zero"):
         bee_agents.make("champion").act(bee_envs.load("connect_four").new_state(0))
 
 

@@ -1,4 +1,5 @@
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -112,6 +113,7 @@ def test_analyse_lists_legal_actions_once_with_the_choice_first(agent):
         ("mcts:ms=nan", "ms must be a number above 0"),
         ("mcts:estimate=maybe", "true or false"),
         ("mcts:sims=4", "simulations"),
+        ("greedy:epsilon=1.5", "epsilon"),
         ("greedy:beam=5000", "from 1 to 4096"),
     ],
 )
@@ -123,3 +125,33 @@ def test_bad_settings_are_named(agent, message):
 def test_a_finished_game_has_no_action():
     with pytest.raises(bee_envs.BadInputError, match="the game is over"):
         bee_agents.make("random").act(after(0, 1, 0, 1, 0, 1, 0))
+
+
+@pytest.mark.parametrize("agent", ["greedy", "mcts:simulations=8", "champion:simulations=4", "ppo"])
+def test_threads_may_share_an_agent(agent):
+    player = bee_agents.make(agent, 0)
+
+    def play(seed):
+        state = bee_envs.load("pollen").new_state(seed)
+        while not state.is_over:
+            assert player.analyse(state)[0][0] in state.legal_actions()
+            state.apply(player.act(state))  # refuses an illegal action
+        return state.is_over
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(play, range(8))) == [True] * 8
+
+
+@pytest.mark.parametrize("epsilon", [0, 0.3, 1])
+def test_epsilon_is_the_share_of_random_turns(epsilon):
+    game, state = bee_envs.load("connect_four"), after(2, 0, 2, 0, 2, 0)
+    batch = game.batch(4000, seed=0)
+    for column in (2, 0, 2, 0, 2, 0):
+        batch.step(np.full(batch.size, column))
+    agent = bee_agents.make(f"greedy:epsilon={epsilon}", 0)
+    assert np.mean(agent.act_batch(batch) != 2) == pytest.approx(epsilon * 6 / 7, abs=0.025)
+    missed = 0
+    for _ in range(600):  # as games one after another, with no reset between them
+        agent.act(after())
+        missed += agent.act(state) != 2
+    assert missed / 600 == pytest.approx(epsilon * 6 / 7, abs=0.06)

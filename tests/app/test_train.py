@@ -1,6 +1,7 @@
 """`bee train` and the demo."""
 
 import json
+import re
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -13,6 +14,7 @@ from bee_app.demo import demo
 @pytest.fixture(autouse=True)
 def in_a_new_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bee_training.curve.END_SECONDS", (0, 0))
 
 
 def test_it_trains_resumes_and_records_its_commands(capsys):
@@ -51,6 +53,10 @@ def test_it_trains_resumes_and_records_its_commands(capsys):
         ("queenz --with width", "write --with as"),
         ("queenz --with minutes=1", "no setting of an algorithm"),
         ("queenz --algo value --opponent random", "opponent"),
+        ("queenz --start-from champion", "start_from"),
+        ("queenz --algo zero --start-from nowhere", "there is no file"),
+        ("queenz --algo zero --device cuda", "runs on the processor"),
+        ("radioactive_bees --algo zero --players 1 --opponent greedy", "no seat for an opponent"),
         ("queenz --minutes 1 --steps 1", "not both"),
         ("queenz --minutes nan", "minutes must be"),
         ("queenz --players 9", "players in queenz"),
@@ -66,12 +72,13 @@ def test_a_mistake_is_one_line_and_creates_nothing(arguments, message, capsys):
     assert not list(Path().iterdir())
 
 
-def test_the_demo_trains_into_a_fresh_folder_prints_the_table_and_draws(capsys, monkeypatch):
-    monkeypatch.setattr("bee_app.demo.MATCH_GAMES", 2)
+def test_the_demo_trains_into_a_fresh_folder_prints_before_and_after_and_draws(capsys, monkeypatch):
+    monkeypatch.setattr("os.sched_getaffinity", lambda process: {0})  # spares starting workers
     Path("runs/demo-1").mkdir(parents=True)
-    demo("queenz", steps=1, games=1)
+    demo("queenz", steps=1, games=2)
     printed = capsys.readouterr().out
-    rows = {line.split()[0] for line in printed.splitlines() if "% to " in line}
-    assert rows == {str(Path("runs/demo-2")), "random", "greedy", "mcts"}
+    assert re.search(r"Against greedy it won \d+% \(.*\) before training, and now wins \d+% \(", printed)
+    assert "no evidence of a gain" in printed
+    assert f"{Path('runs/demo-2')}:simulations=0" in printed.partition("bee arena")[2]
     assert ElementTree.parse(printed.split()[-1]).getroot().tag.endswith("svg")
     assert not list(Path("runs/demo-1").iterdir())

@@ -11,6 +11,7 @@ import bee_agents
 import bee_envs
 from bee_agents.networks.correction import EXTRAS, forget, new_valuer, run_network
 from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors
+from bee_agents.search.beam import Scope
 from bee_benchmarks.arena import run_arena
 from bee_envs import BadInputError
 from bee_envs.engine import kernel
@@ -21,7 +22,7 @@ from bee_training.value import learner
 from bee_training.value.self_play import PLAYED, RIVAL, WIN_BONUS, SelfPlay, Style, Task
 
 GAME = bee_envs.load("connect_four")
-STYLE = Style(beam=2, candidates=8, temperature=0.0, td_lambda=1.0, trust=1.0)
+STYLE = Style(Scope(width=2, wanted=8, is_hasty=True), temperature=0.0, td_lambda=1.0, trust=1.0)
 
 
 def learn(out, steps=1, **settings):
@@ -46,6 +47,7 @@ def test_the_folder_has_a_learning_curve(trained):
     last = run["curve"][-1]
     assert (run["agent"], last["steps"]) == ("champion", run["progress"]["steps"])
     assert last["ci_low"] <= last["win_rate"] <= last["ci_high"] and 2 <= last["games"] <= 20
+    assert run["curve"][0]["steps"] == 0
     assert Image.open(trained / "curve.png").width > 500
 
 
@@ -87,9 +89,9 @@ def test_calibration_makes_every_field_vary_alike():
 
 def test_with_a_lambda_of_one_and_no_network_a_target_is_the_result():
     weights = learner.ValueNetwork(GAME, 4).export()
-    samples, games = SelfPlay([GAME], STYLE, 1)(Task(0, 1, weights))
+    samples, games, chosen = SelfPlay([GAME], STYLE)(Task(0, 1, weights, pairs=1))
     bonus, targets = WIN_BONUS * weights["scale"][0], samples.targets[:, PLAYED]
-    assert games == 1 and len(targets) >= 6
+    assert games == 1 and len(targets) >= 6 and chosen.sum() == len(targets) + 1
     # The winning move is no sample, so the last is the loser's.
     assert targets[::-1].tolist() == [bonus * (-1) ** (back + 1) for back in range(len(targets))]
     assert (samples.inputs[:, PLAYED] != samples.inputs[:, RIVAL]).any(axis=1).all()

@@ -2,7 +2,7 @@
 
 import importlib.util
 import math
-import time
+from time import monotonic
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,7 @@ class Point(Schema):
 
 def clock() -> float:
     """Seconds, on a clock that stands still while this process compiles."""
-    return time.monotonic()
+    return monotonic() - compile_seconds()
 
 
 def seconds_for_an_end(run_seconds: float) -> float:
