@@ -2,13 +2,13 @@
 
 import importlib.util
 import math
-from time import monotonic
 from collections.abc import Sequence
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from bee_benchmarks.arena import run_arena
-from bee_envs.engine import Game, Purpose, Schema, derive_seed
+from bee_envs.engine import Game, Purpose, Schema, compile_seconds, derive_seed
 from bee_envs.support.errors import import_extra
 from bee_envs.support.files import replacing
 
