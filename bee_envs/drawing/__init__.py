@@ -3,6 +3,7 @@
 Colour never carries meaning alone: every coloured thing also has a letter, a number or a shape of its own.
 """
 
+from bee_envs.drawing.colours import colour_fills
 from bee_envs.drawing.svg import (
     HIGHLIGHT,
     INK,
@@ -26,6 +27,7 @@ __all__ = [
     "PAPER",
     "SEAT_COLOURS",
     "Svg",
+    "colour_fills",
     "discs",
     "ellipse",
     "fit_hexes",

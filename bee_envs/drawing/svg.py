@@ -176,10 +176,11 @@ class Svg:
         """What is drawn inside is the place `name`, one word, which events can list among their `places`."""
         return self.group(data_place=name)
 
-    def label(self, place: str, x: float, y: float, size: float = 13) -> None:
-        """At a scoring stop, the words that `Story.label` gave to `place`, on a tag centred at (x, y)."""
+    def label(self, place: str, x: float, y: float, size: float = 13, anchor: str = "middle") -> None:
+        """At a scoring stop, a tag with the words that `Story.label` gave to `place`, set as `text` is."""
         if text := self.scene.stop and self.scene.stop["labels"].get(place):
             width = size * (0.9 + 0.66 * len(text))
+            x += {"start": width / 2, "middle": 0, "end": -width / 2}[anchor]
             self.rect(x - width / 2, y - 0.8 * size, width, 1.6 * size, INK, rx=0.5 * size, stroke="white")
             self.text(x, y, text, size, "middle", fill="white", font_weight="bold")
 
@@ -188,7 +189,7 @@ class Svg:
         gain = self.scene.stop and self.scene.stop["gains"].get(place)
         if not gain:
             return counted(points, "point")
-        return f"{points:g} {'+' if gain > 0 else '−'} {abs(gain)} = {points + gain:g}"
+        return f"{points:g}{gain:+} = {points + gain:g}"
 
     def is_legal(self, *actions: int) -> bool:
         """Whether the viewer may now play at least one of `actions`, which are ids."""

@@ -82,8 +82,8 @@ def prompt(state: "State", viewer: int) -> str:
 
 def scene_of_stop(game: "Game", event: Any, viewer: int) -> Scene:
     """What the picture of a scoring stop shows."""
-    is_stop = isinstance(event, dict) and isinstance(event.get("position"), dict)
-    require(is_stop, "only an event that has a position can be drawn")
+    is_stop = isinstance(event, dict) and {"position", "title", "labels", "gains", "places"} <= event.keys()
+    require(is_stop, "only a scoring stop, an event that has a position, can be drawn")
     position = event["position"]
     require(position.get("game") == game.name, f"this event is not one of {game.name}")
     scores = [float(sum(points.values())) for points in position["points"]]

@@ -28,10 +28,10 @@ class Narrator:
 
     Args:
         parts: Narrators whose watchers this one begins with, so that a long one can span modules.
-        round_of: Gives the number of the round, from 1, of a state record. Events then have `round`.
+        round_of: `round_of(state, rules)` gives the number of the round, from 1. Events then have `round`.
     """
 
-    def __init__(self, *parts: "Narrator", round_of: Callable[[Any], int] | None = None) -> None:
+    def __init__(self, *parts: "Narrator", round_of: Callable[[Any, Any], int] | None = None) -> None:
         self.round_of = round_of
         self.watchers: dict[Function, Function] = {}
         for part in parts:
@@ -86,7 +86,7 @@ class Story:
             event["places"] = unique
         narrator = self._game.spec.narrator
         if narrator and narrator.round_of:
-            event["round"] = int(narrator.round_of(self.state))
+            event["round"] = int(narrator.round_of(self.state, self.rules))
         self.events.append(event)
         return event
 
@@ -97,6 +97,9 @@ class Story:
         name = self._game.spec.score_sources[source]
         self.tell("score", text, places, seat=seat, source=name, points=points, reason=reason)
         self.add_gain(f"seat-{seat}", points)
+        if self._stop:
+            scored = [*self._stop["places"], *self.events[-1].get("places", ())]
+            self._stop["places"] = list(dict.fromkeys(scored))
 
     @contextlib.contextmanager
     def ahead_of(self, call: Call) -> Iterator[None]:
@@ -123,7 +126,7 @@ class Story:
         position = write_position(self._game, records, self._viewer) | plain(revealed)
         position.pop("streams", None)
         self._stop = self.tell("scoring", text, title=title, labels={}, gains={})
-        self._stop["position"] = position
+        self._stop |= {"places": [], "position": position}
 
     def label(self, place: str, text: str) -> None:
         """Write a few words on the picture of the latest stop, where it calls `Svg.label` for `place`."""

@@ -137,7 +137,7 @@ def _draw_weather(svg: Svg, weather: int) -> None:
             svg.rect(98 + 42 * place, middle - 9, 18, 18, SEAT_COLOURS[colour], rx=3, stroke=INK)
             svg.text(107 + 42 * place, middle, colour, 12, "middle")
             svg.text(117 + 42 * place, middle + 2, f"×{count}", 12 if count < 10 else 9, font_weight="bold")
-    svg.label(weather_place(weather), SIDE_WIDTH - 95, 4, 11)
+    svg.label(weather_place(weather), SIDE_WIDTH - 4, middle, 12, "end")
 
 
 def _draw_legend(svg: Svg) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from bee_envs.drawing import headline, hex_grid
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 from bee_envs.games.planet_bee.components import spaces_of, species_of, track_length
 from bee_envs.games.planet_bee.state import FLOWER, HABITAT, WORDS
 
@@ -43,14 +43,38 @@ def words_by_cell(dome: dict[str, Any]) -> dict[tuple[int, int], str]:
     return {(q, r): word for q, r, word in dome["hexes"]}
 
 
+def dark_left(scene: Scene, dome: dict[str, Any]) -> int:
+    words = words_by_cell(dome)
+    return sum(mark[0] == "d" and cell not in words for cell, mark in spaces_of(scene.config).items())
+
+
+def last_round_cause(scene: Scene) -> str:
+    """Why this round is the last, or nothing if it may not be."""
+    view = scene.view
+    if view["harvests_due"] > len(view["harvests"]):
+        return "the track is full"
+    if not all(dark_left(scene, dome) for dome in view["domes"]):
+        return "a dome is full"
+    return "all have passed" if view["passes"] == scene.config.players else ""
+
+
+def harvest_name(kind: str) -> str:
+    return kind.replace("both", "bees and animals")
+
+
 def harvest_caption(scene: Scene) -> str:
     view = scene.view
+    if scene.stop:
+        return scene.stop["title"]
     if view["ending"]:
         return f"Ending: {view['ending']}"
-    kind = view["harvests"][0] if view["harvests"] else scene.config.components.final_harvest
+    kind = harvest_name(view["harvests"][0] if view["harvests"] else scene.config.components.final_harvest)
+    if cause := last_round_cause(scene):
+        more = f", then {view['harvests_due'] - 1} more" if view["harvests_due"] > 1 else ""
+        return f"Last round, as {cause}. Its harvest: {kind}{more}"
     after = f"{len(view['harvests'])} more after it" if view["harvests"] else "the last"
     due = f"; {view['harvests_due']} due this round" * bool(view["harvests_due"])
-    return f"Next harvest: {kind.replace('both', 'bees and animals')} ({after}){due}"
+    return f"Next harvest: {kind} ({after}){due}"
 
 
 def _dome_lines(scene: Scene, dome: dict[str, Any]) -> list[str]:
@@ -86,8 +110,7 @@ def draw_text(scene: Scene) -> str:
     }
     lines += [f"{name.capitalize()}: {value}" for name, value in turn.items() if value is not None]
     for seat, dome in enumerate(view["domes"]):
-        lines.append(
-            f"Player {seat}: {scene.scores[seat]:g} points; water {dome['water']}; oxygen {dome['oxygen']}"
-        )
+        points = counted(scene.scores[seat], "point")
+        lines.append(f"Player {seat}: {points}; water {dome['water']}; oxygen {dome['oxygen']}")
         lines += _dome_lines(scene, dome)
     return "\n".join([*lines, ": dark, . light, w water, o oxygen; [ ] under a bee or an animal"])

@@ -1,7 +1,5 @@
 """The SVG picture of Planet Bee: the row, the track, the objectives, the half-made turn, and the domes."""
 
-from typing import Any
-
 from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, Svg, hex_centre
 from bee_envs.engine import Scene
 from bee_envs.games.planet_bee import actions
@@ -14,7 +12,14 @@ from bee_envs.games.planet_bee.artwork import (
     draw_on_top,
     draw_tile,
 )
-from bee_envs.games.planet_bee.captions import CARD_TITLES, TASKS, harvest_caption, supplies, words_by_cell
+from bee_envs.games.planet_bee.captions import (
+    CARD_TITLES,
+    TASKS,
+    dark_left,
+    harvest_caption,
+    supplies,
+    words_by_cell,
+)
 from bee_envs.games.planet_bee.components import (
     ShapeObjective,
     cards_of,
@@ -23,10 +28,13 @@ from bee_envs.games.planet_bee.components import (
     species_of,
     track_length,
 )
+from bee_envs.games.planet_bee.events import hex_place
 from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, FLOWER, HABITAT, PLANT, WORDS
 from bee_envs.placement import COORDINATES, HEX, Cell, to_anchor
 
 SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
+#: Where the sums of a scoring go, in the corners that a dome leaves free: whether on the right, and how low.
+LABEL_SPOTS = [(is_right, y) for y in (50, SEAT_HEIGHT - 14, 72) for is_right in (False, True)]
 SOILS = {"d": "#8f8468", "l": "#dcd3b8"}
 
 
@@ -59,7 +67,10 @@ def _draw_track(svg: Svg) -> None:
     svg.text(0, 10, "Water track", fill=MUTED)
     for space in range(length):
         is_full, x = space < svg.scene.view["track"], 96 + pitch * space
-        svg.circle(x, 10, 0.42 * pitch, WATER if is_full else "white", stroke=INK if is_full else "#c9bfa6")
+        with svg.place("track"):
+            svg.circle(
+                x, 10, 0.42 * pitch, WATER if is_full else "white", stroke=INK if is_full else "#c9bfa6"
+            )
     caption = harvest_caption(svg.scene)
     svg.text(0, 32, caption, min(13, 1.85 * SIDE_WIDTH / len(caption)))
 
@@ -84,7 +95,7 @@ def _draw_objectives(svg: Svg) -> None:
     cards, (width, corners) = cards_of(svg.scene.config), _grid(len(DECK_NAMES), 72)
     for deck, number in enumerate(svg.scene.view["objectives"]):
         card, word = cards[number - 1], DECK_NAMES[deck]
-        with svg.at(*corners[deck]):
+        with svg.at(*corners[deck]), svg.place(f"objective-{deck}"):
             svg.rect(0, 0, width, 72, PANEL, rx=10)
             svg.text(10, 20, CARD_TITLES[number - 1], 12, font_weight="bold")
             if isinstance(card, ShapeObjective):
@@ -163,7 +174,8 @@ def _draw_choices(svg: Svg) -> None:
                         draw_on_top(svg, [flower, cell], "bee")
 
 
-def _draw_dome(svg: Svg, dome: dict[str, Any], spaces: dict[Cell, str]) -> None:
+def _draw_dome(svg: Svg, seat: int, spaces: dict[Cell, str]) -> None:
+    dome = svg.scene.view["domes"][seat]
     words = words_by_cell(dome)
     for cell, mark in spaces.items():
         if cell not in words:
@@ -174,7 +186,8 @@ def _draw_dome(svg: Svg, dome: dict[str, Any], spaces: dict[Cell, str]) -> None:
             if cell == (0, 0):
                 svg.hexagon(x, y, 0.7 * RADIUS, "none", stroke=PANEL, stroke_width=2)
     for cell, word in words.items():
-        draw_hex(svg, cell, word)
+        with svg.place(hex_place(seat, cell)):
+            draw_hex(svg, cell, word)
     for cells in dome["bees"]:
         draw_on_top(svg, cells, "bee")
     for animal in dome["animals"]:
@@ -183,9 +196,7 @@ def _draw_dome(svg: Svg, dome: dict[str, Any], spaces: dict[Cell, str]) -> None:
 
 def _draw_seat(svg: Svg, seat: int) -> None:
     dome, spaces = svg.scene.view["domes"][seat], spaces_of(svg.scene.config)
-    words = words_by_cell(dome)
-    dark = sum(mark[0] == "d" and cell not in words for cell, mark in spaces.items())
-    svg.seat_panel(seat, SEAT_WIDTH, SEAT_HEIGHT, f"{dark} dark left")
+    svg.seat_panel(seat, SEAT_WIDTH, SEAT_HEIGHT, f"{dark_left(svg.scene, dome)} dark left")
     for x, token in ((180, "water"), (245, "oxygen")):
         draw_emblem(svg, token, x, 19)
         svg.text(x + 14, 19, dome[token], 14, font_weight="bold")
@@ -195,9 +206,13 @@ def _draw_seat(svg: Svg, seat: int) -> None:
     )
     scale = min(1.3, (SEAT_WIDTH / 2 - 10) / across, (SEAT_HEIGHT / 2 - 22) / down)
     with svg.at(SEAT_WIDTH / 2, SEAT_HEIGHT / 2 + 15, scale):
-        _draw_dome(svg, dome, spaces)
+        _draw_dome(svg, seat, spaces)
         if seat == svg.scene.view["player"]:
             _draw_choices(svg)
+    for line, (is_right, y) in enumerate(LABEL_SPOTS):
+        svg.label(
+            f"seat-{seat}-{line}", SEAT_WIDTH - 4 if is_right else 4, y, 12, "end" if is_right else "start"
+        )
 
 
 def draw_svg(scene: Scene) -> str:

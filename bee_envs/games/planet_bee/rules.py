@@ -20,7 +20,6 @@ from bee_envs.engine import (
     inline,
     jit,
     shuffle,
-    sort_small,
 )
 from bee_envs.games.planet_bee import actions, market
 from bee_envs.games.planet_bee.actions import MAX_HAND, SPECIES
@@ -105,14 +104,6 @@ def stock_supplies(state: PlanetBeeState, rules: PlanetBeeRules) -> None:
         state.bees[colour] = rules.bees_per_colour
     for species in range(SPECIES):
         state.animals[species] = rules.animal_supplies[species]
-
-
-@jit
-def resample(state: PlanetBeeState, rules: PlanetBeeRules, player: int) -> None:
-    """Only the order of the piles is hidden, and that of the Harvest tiles under the top one."""
-    market.reshuffle_piles(state, rules)
-    sort_small(state.harvests, state.harvests_left - 1)
-    shuffle(state.streams, SETUP_STREAM, state.harvests, state.harvests_left - 1)
 
 
 @inline

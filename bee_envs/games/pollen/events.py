@@ -16,7 +16,7 @@ from bee_envs.games.pollen.state import (
     Seat,
 )
 
-NARRATOR = Narrator(round_of=lambda state: state.first_player + 1)
+NARRATOR = Narrator(round_of=lambda state, settings: state.first_player + 1)
 
 
 def slot_place(owner: int, slot: int) -> str:

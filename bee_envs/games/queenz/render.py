@@ -3,11 +3,12 @@
 import math
 from typing import Any
 
-from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, Svg, headline
-from bee_envs.engine import Scene
+from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, Svg, colour_fills, headline
+from bee_envs.engine import Scene, counted
 from bee_envs.games.queenz import actions
 from bee_envs.games.queenz.actions import BEE_COUNTS, FIELD_SQUARES, LETTERS, MAX_GARDEN, ORCHIDS, OUTLINES
 from bee_envs.games.queenz.components import line_spaces
+from bee_envs.games.queenz.events import space_place, square_place
 
 TASKS = {
     "gardener": "place the gardener",
@@ -19,7 +20,6 @@ TASKS = {
     "queen": "swap the queen, or not",
     "over": "",
 }
-PETALS = {"white": "#ffffff", "yellow": "#f7dc4d", "pink": "#f3b1d2", "blue": "#7cc2ee", "red": "#ee7a55"}
 GRASS, SOIL = "#cfe3b5", "#dcc79b"
 CELL = 44
 SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 344, 400, 344
@@ -74,7 +74,7 @@ def draw_text(scene: Scene) -> str:
     lines += [f"{key.title()}: {listed(view[key])}" for key in ("revealed", "queens") if view[key]]
     for player, seat in enumerate(view["seats"]):
         lines.append(
-            f"Player {player}: {scene.scores[player]:g} points; supply {listed(seat['supply'])}; "
+            f"Player {player}: {counted(scene.scores[player], 'point')}; supply {listed(seat['supply'])}; "
             f"hives {seat['hives']}; pots {listed(seat['pots'])}; {_note(scene, player)}"
         )
         if seat["squares"]:
@@ -93,9 +93,7 @@ def _note(scene: Scene, player: int) -> str:
 
 
 def _petal_colour(scene: Scene, colour: int) -> str:
-    colours = scene.config.components.colours
-    spare = [fill for name, fill in PETALS.items() if name not in colours]
-    return PETALS.get(colours[colour]) or spare[sum(name not in PETALS for name in colours[:colour])]
+    return colour_fills(scene.config.components.colours)[colour]
 
 
 def _draw_token(svg: Svg, x: float, y: float, name: str) -> None:
@@ -142,17 +140,19 @@ def _draw_garden(svg: Svg) -> None:
             space, x, y = row * MAX_GARDEN + column, (column + 0.5) * CELL, (row + 0.5) * CELL
             place = line.index(space) if space in line else None
             takes = [actions.TAKE + k for k, take in enumerate(actions.TAKES) if place in take]
-            with svg.choice(*takes):
+            with svg.place(space_place(space)), svg.choice(*takes):
                 if place is not None:
                     svg.rect(x - 21, y - 21, 42, 42, "#fffbe0", rx=6, **svg.edge(*takes))
+                elif not token:
+                    svg.circle(x, y, 13, "#c2d8a6")
                 if token:
                     _draw_token(svg, x, y, token)
     for position in range(4 * size):
         side, along = divmod(position, size)
         ahead, near, far = (along + 0.5) * CELL, -17, size * CELL + 17
         x, y = ((ahead, near), (far, ahead), (size * CELL - ahead, far), (near, size * CELL - ahead))[side]
-        with svg.choice(actions.START + position):
-            is_here = position == view["gardener"]
+        is_here = position == view["gardener"]
+        with svg.place("gardener" if is_here else f"track-{position}"), svg.choice(actions.START + position):
             svg.circle(x, y, 13, INK if is_here else PANEL, **svg.edge(actions.START + position))
             svg.text(x, y, "G" if is_here else position, 11, "middle", fill="white" if is_here else MUTED)
     svg.add("path", d="M-20 0V-18H-6", fill="none", stroke=HIGHLIGHT, stroke_width=4, stroke_linejoin="round")
@@ -175,7 +175,7 @@ def _draw_cards(svg: Svg, cards: list[tuple[str, int, int]]) -> None:
 def _draw_market(svg: Svg) -> None:
     view = svg.scene.view
     svg.text(0, 8, f"Fields ({len(view['field_pile'])} in the pile)", fill=MUTED)
-    svg.text(SIDE_WIDTH, 8, f"{len(view['bag'])} orchids in the bag", anchor="end", fill=MUTED)
+    svg.text(SIDE_WIDTH, 8, f"{counted(len(view['bag']), 'orchid')} in the bag", anchor="end", fill=MUTED)
     with svg.at(0, 22):
         _draw_cards(svg, [(f, 0, actions.CHOOSE_FIELD + LETTERS.index(f)) for f in view["display"]])
 
@@ -217,8 +217,9 @@ def _draw_places(svg: Svg) -> None:
                 _draw_field(svg, outline, CELL, "#f2b53c")
 
 
-def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
+def _draw_tableau(svg: Svg, player: int) -> None:
     """While a field is being laid, the frame is the same however the field is turned."""
+    squares, is_mover = svg.scene.view["seats"][player]["squares"], player == svg.scene.view["player"]
     is_laying = is_mover and svg.scene.view["phase"] == "lay" and bool(svg.scene.legal)
     if not squares and not is_laying:
         return
@@ -226,6 +227,7 @@ def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
     margin = REACH * is_laying
     (left, right), (top, bottom) = ((min(v) - margin, max(v) + 1 + margin) for v in zip(*cells, strict=True))
     scale = min(1, (SEAT_WIDTH - 24) / (right - left) / CELL, (SEAT_HEIGHT - 96) / (bottom - top) / CELL)
+    scored = svg.scene.stop["places"] if svg.scene.stop else []
     unfilled = next((index for index, square in enumerate(squares) if square[2] is None), None)
     with svg.at(
         SEAT_WIDTH / 2 - (left + right) / 2 * CELL * scale, 212 - (top + bottom) / 2 * CELL * scale, scale
@@ -234,7 +236,15 @@ def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
             _draw_field(svg, squares[first : first + FIELD_SQUARES], CELL)
         for index, (x, y, token) in enumerate(squares):
             swap = [actions.SWAP + index] * is_mover
-            with svg.at(x * CELL, y * CELL), svg.choice(*swap):
+            with svg.at(x * CELL, y * CELL), svg.place(square_place(player, index)), svg.choice(*swap):
+                svg.rect(
+                    3,
+                    3,
+                    CELL - 6,
+                    CELL - 6,
+                    "#fffbe0" if square_place(player, index) in scored else SOIL,
+                    rx=6,
+                )
                 if index == unfilled:
                     svg.rect(5, 5, CELL - 10, CELL - 10, "white", rx=6, stroke=INK, stroke_dasharray="4 3")
                     svg.text(CELL / 2, CELL / 2, "?", 18, "middle", font_weight="bold")
@@ -242,6 +252,8 @@ def _draw_tableau(svg: Svg, squares: list[Any], is_mover: bool) -> None:
                     svg.rect(2, 2, CELL - 4, CELL - 4, SOIL, rx=6, **svg.edge(*swap))
                 if token:
                     _draw_token(svg, CELL / 2, CELL / 2, token)
+        for index, (x, y, _) in enumerate(squares):
+            svg.label(square_place(player, index), x * CELL + 8, y * CELL + 2, 14)
         if is_laying:
             _draw_places(svg)
 
@@ -276,7 +288,7 @@ def _draw_seat(svg: Svg, player: int) -> None:
                 )
                 if token:
                     _draw_token(svg, (index + 0.5) * CELL, CELL / 2, token)
-    _draw_tableau(svg, seat["squares"], is_mover)
+    _draw_tableau(svg, player)
 
 
 def draw_svg(scene: Scene) -> str:
@@ -289,4 +301,5 @@ def draw_svg(scene: Scene) -> str:
     with svg.panel(16, 72 + SEAT_HEIGHT + market, SIDE_WIDTH, 160):
         _draw_turn(svg)
     size = svg.seat_grid(SIDE_WIDTH + 28, SEAT_WIDTH, SEAT_HEIGHT, _draw_seat)
-    return svg.finish(*size, "Queenz", TASKS[scene.view["phase"]])
+    title = "Queenz" if scene.view["ender"] is None or scene.view["ending"] else "Queenz: the last turns"
+    return svg.finish(*size, title, TASKS[scene.view["phase"]])

@@ -8,7 +8,6 @@ choose field ─ orient ─ lay ─ fill five squares ─ honey
 import numpy as np
 
 from bee_envs.engine import (
-    SETUP_STREAM,
     allow,
     allow_each,
     bit,
@@ -19,11 +18,10 @@ from bee_envs.engine import (
     jit,
     scratch,
     seat_after,
-    shuffle,
-    sort_small,
 )
 from bee_envs.games.queenz import actions, garden
 from bee_envs.games.queenz.actions import FIELD_SQUARES, MAX_REVEALS, OUTLINES, SHAPES
+from bee_envs.games.queenz.hidden import shuffle_piles
 from bee_envs.games.queenz.scoring import produce_honey, score_the_end
 from bee_envs.games.queenz.state import (
     BLACK,
@@ -61,12 +59,6 @@ from bee_envs.games.queenz.tableau import (
 from bee_envs.placement import WINDOW
 
 
-@inline
-def shuffle_piles(state: QueenzState) -> None:
-    shuffle(state.streams, SETUP_STREAM, state.bag, state.bag_count)
-    shuffle(state.streams, SETUP_STREAM, state.field_pile, state.field_pile_count)
-
-
 @jit
 def set_up(state: QueenzState, rules: QueenzRules) -> None:
     state.bag_count = rules.token_count
@@ -86,14 +78,6 @@ def set_up(state: QueenzState, rules: QueenzRules) -> None:
         state.seats[player].diversity = NOBODY
     state.gardener = state.ender = NOBODY
     state.phase, state.player = PLACE_GARDENER, rules.players - 1
-
-
-@jit
-def resample(state: QueenzState, rules: QueenzRules, player: int) -> None:
-    """Only the order of the two piles is hidden."""
-    sort_small(state.bag, state.bag_count)
-    sort_small(state.field_pile, state.field_pile_count)
-    shuffle_piles(state)
 
 
 @inline

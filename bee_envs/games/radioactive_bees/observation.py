@@ -18,7 +18,8 @@ from bee_envs.engine import (
 )
 from bee_envs.games.radioactive_bees import board
 from bee_envs.games.radioactive_bees.actions import MAX_TILES, POWERS, ROTATIONS
-from bee_envs.games.radioactive_bees.rules import first_tile, knows_action_tile
+from bee_envs.games.radioactive_bees.hidden import knows_action_tile
+from bee_envs.games.radioactive_bees.rules import first_tile
 from bee_envs.games.radioactive_bees.state import (
     ACTION_SHAPE,
     ALL_TILES,

@@ -17,7 +17,8 @@ from bee_envs.games.radioactive_bees.components import (
     shapes_in_hand,
     turned_cells,
 )
-from bee_envs.games.radioactive_bees.rules import first_tile, knows_action_tile
+from bee_envs.games.radioactive_bees.hidden import knows_action_tile
+from bee_envs.games.radioactive_bees.rules import first_tile
 from bee_envs.games.radioactive_bees.state import (
     ACTION_SHAPE,
     ALL_TILES,

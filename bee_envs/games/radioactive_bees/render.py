@@ -15,14 +15,14 @@ from bee_envs.drawing import (
     hex_centre,
     hex_grid,
 )
-from bee_envs.engine import Scene
+from bee_envs.engine import Scene, counted
 from bee_envs.games.radioactive_bees import actions
 from bee_envs.games.radioactive_bees.components import board_cells, parts_with_bees, turned_cells
+from bee_envs.games.radioactive_bees.events import cell_place
 from bee_envs.games.radioactive_bees.position import shape_named
-from bee_envs.games.radioactive_bees.state import SHAPES
+from bee_envs.games.radioactive_bees.state import LETTERS, SHAPES
 from bee_envs.placement import COORDINATES, HEX, Cell
 
-LETTERS = "ABCD"
 WAX, SIDE, GLOW, ACTION_FILL = "#efe3c0", "#6d6250", "#d9f25a", "#f7f7f7"
 RADIUS = 40
 #: How far a layer rises, and how far a whole stack may, so that it hides little of the row behind.
@@ -108,7 +108,7 @@ def _hand_text(scene: Scene, colour: int) -> list[str]:
 
 
 def _seat_text(scene: Scene, seat: int) -> list[str]:
-    view, heading = scene.view, f"Player {seat}: {scene.scores[seat]:g} points"
+    view, heading = scene.view, f"Player {seat}: {counted(scene.scores[seat], 'point')}"
     if view["action_tiles"]:
         name = view["action_tiles"][seat]
         heading += f"; action tile {name or 'hidden'}{' (played)' * _is_placed(scene, seat, name)}"
@@ -197,9 +197,11 @@ def _draw_layers(svg: Svg, lift: float) -> None:
                 _draw_tile(svg, tile._replace(hexes=showing))
     for cell, (height, tile) in tops.items():
         x, y = hex_centre(cell, RADIUS)
-        svg.text(
-            x, y - lift * height - 24, f"{LETTERS[tile.colour]} ▲{height}", 11, "middle", font_weight="bold"
-        )
+        with svg.at(x, y - lift * height):
+            with svg.place(cell_place(cell)):
+                svg.hexagon(0, 0, RADIUS - 4, "none")
+                svg.text(0, -24, f"{LETTERS[tile.colour]} ▲{height}", 11, "middle", font_weight="bold")
+            svg.label(cell_place(cell), 18, 18, 12)
 
 
 def _draw_anchors(svg: Svg, lift: float) -> None:
@@ -267,12 +269,12 @@ def _seat_height(scene: Scene) -> int:
 def _draw_seat(svg: Svg, seat: int, height: int) -> None:
     cards = _cards(svg.scene, seat)
     held = sum(not card[-1] for card in cards)
-    svg.seat_panel(seat, PANEL_WIDTH, height, f"{held} tile{'s' * (held != 1)} in hand")
+    svg.seat_panel(seat, PANEL_WIDTH, height, f"{counted(held, 'tile')} in hand")
     for index, (tile, label, action, is_placed) in enumerate(cards):
         row, column = divmod(index, CARDS_A_ROW)
         with (
             svg.at(8 + column * CARD_WIDTH, 34 + row * CARD_HEIGHT),
-            svg.group(opacity=0.3 if is_placed else None),
+            svg.group(opacity=0.3 if is_placed and not svg.scene.stop else None),
         ):
             _draw_card(svg, tile, label, action if seat == svg.scene.view["player"] else -1)
 

@@ -4,25 +4,21 @@ tile or action tile ─ rotate ─ place ─ the bees beneath are settled
 pass
 """
 
-import numpy as np
-
 from bee_envs.engine import (
     SETUP_STREAM,
     allow,
     allow_each,
     award,
     bit,
-    each_bit,
     end_turn,
     inline,
     jit,
     points_of,
-    scratch,
     seat_after,
     shift_down,
-    shuffle,
 )
 from bee_envs.games.radioactive_bees import actions, board
+from bee_envs.games.radioactive_bees.hidden import deal_action_tiles
 from bee_envs.games.radioactive_bees.scoring import cover_bee, score_the_end
 from bee_envs.games.radioactive_bees.state import (
     ACTION_SHAPE,
@@ -38,20 +34,6 @@ from bee_envs.games.radioactive_bees.state import (
     RadioactiveState,
 )
 from bee_envs.placement import CELL_OF_INDEX, MAX_TILE, NO_LAYER, allow_cells, covered, each_cell, load_cells
-
-ACTION_TILES = ALL_TILES - FREEZER
-
-
-@jit
-def deal_action_tiles(state: RadioactiveState, stream: int, seats: int, kept: int) -> None:
-    """Shuffle the action tiles that are not in the set `kept`, and give one to each of the set `seats`."""
-    pile, count = scratch(ACTION_TILES, np.int8), 0
-    for tile in each_bit((bit(ALL_TILES) - bit(FREEZER)) & ~kept):
-        pile[count] = tile
-        count += 1
-    shuffle(state.streams, stream, pile, count)
-    for index, seat in enumerate(each_bit(seats)):
-        state.action_tiles[seat] = pile[index]
 
 
 @jit
@@ -71,27 +53,6 @@ def set_up(state: RadioactiveState, rules: RadioactiveRules) -> None:
 @inline
 def resolve_chance(state: RadioactiveState, rules: RadioactiveRules) -> None:
     deal_action_tiles(state, DEAL_STREAM, bit(rules.players) - 1, 0)
-
-
-@inline
-def knows_action_tile(state: RadioactiveState, player: int, seat: int) -> bool:
-    """Whether `player` knows the action tile that was dealt to `seat`."""
-    tile = state.action_tiles[seat]
-    return seat == player or state.layer[tile] > 0 or tile == state.chosen_tile
-
-
-@jit
-def resample(state: RadioactiveState, rules: RadioactiveRules, player: int) -> None:
-    """Only the other seats' unplayed action tiles are hidden."""
-    if not rules.action_tiles:
-        return
-    hidden = known = 0
-    for seat in range(rules.players):
-        if knows_action_tile(state, player, seat):
-            known |= bit(state.action_tiles[seat])
-        else:
-            hidden |= bit(seat)
-    deal_action_tiles(state, SETUP_STREAM, hidden, known)
 
 
 @inline

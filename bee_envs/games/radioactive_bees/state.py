@@ -31,6 +31,8 @@ ALL_TILES = MAX_TILES + len(POWERS)
 FREEZER, THIEF, UPLOADER, DOWNLOADER = range(MAX_TILES, ALL_TILES)
 SHAPES = ("triangle", "angle", "line", "action tile")
 ACTION_SHAPE = len(SHAPES) - 1
+#: What pictures and sentences call the colours.
+LETTERS = "ABCD"
 
 #: The level of a part without a bee.
 NO_BEE = -1

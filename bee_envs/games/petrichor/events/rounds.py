@@ -112,14 +112,14 @@ def _voting_wins(story: Story, state: PetrichorState, settings: PetrichorRules, 
     place, name, winners = weather_place(weather), weather_name(weather), []
     for colour, (wins, markers) in enumerate(before):
         if gained := colours[colour].voting_wins - wins:
-            winners.append(f"P{colour}+{gained}")
+            winners.append(f"P{colour} +{gained}")
             gain = f"{counted(gained, 'Voting Win')} with {counted(markers, 'marker')} on {name}"
             story.tell(
                 "voting_win", f"{colour_name(story, colour)} gains {gain}, making {wins + gained}.", [place]
             )
     if not winners:
         story.tell("voting_win", f"Nobody has a marker on {name}, so it gives no Voting Win.", [place])
-    story.label(place, f"Wins: {' '.join(winners) or 'none'}")
+    story.label(place, " ".join(winners) or "no win")
 
 
 @NARRATOR.watch(scoring.harvest_crops)
