@@ -19,16 +19,17 @@ FLAGS = ["--disable-background-networking", "--disable-component-update", "--dis
 #: Waits for the person's move, and gives where to click: a live element, or a button that completes a move.
 _NEXT_CLICK = """async (luck) => {
   const $ = (selector) => document.querySelector(selector);
-  const live = () => document.querySelectorAll("#offers button, [data-actions]:not(.picked, .ruled-out)");
+  const clickable = ".stopped #go-on, #offers button, [data-actions]:not(.picked, .ruled-out)";
+  const live = () => document.querySelectorAll(clickable);
   for (let waited = 0; $("#table").ariaBusy === "true" || !live().length; waited++) {
     if (!$("#error").hidden || waited > 20000) throw new Error($("#error").textContent || "no move came");
-    if ($("#table").ariaBusy === "false" && !$("#review").hidden) return null;
+    if ($("#table").ariaBusy === "false" && $("#review").checkVisibility()) return null;
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
   const target = $("#offers.floating button") ?? live()[Math.floor(luck * live().length)];
   target.scrollIntoView({ block: "nearest" });
   const box = (target.firstElementChild ?? target).getBoundingClientRect();
-  return { x: box.x + box.width / 2, y: box.y + box.height / 2, turns: !$("#turn").hidden };
+  return { x: box.x + box.width / 2, y: box.y + box.height / 2, turns: $("#turn").checkVisibility() };
 }"""
 
 

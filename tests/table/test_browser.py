@@ -18,8 +18,8 @@ def download(page, tmp_path):
     return bee_envs.Replay.load(tmp_path / "replay.json")
 
 
-def log(page):
-    return page.locator("#log li > :nth-child(2)").all_inner_texts()
+def log(session):
+    return [line["text"] for line in session.view()["log"]]
 
 
 def open_game(page, table, name, players, **options):
@@ -62,7 +62,7 @@ def test_pollen_is_played_to_its_end_and_sends_no_hidden_card_or_seed(page, tabl
 
 
 def test_a_piece_previews_turns_and_is_placed_as_one_move(page, table):
-    open_game(page, table, "radioactive_bees", ["person", "person"])
+    session = open_game(page, table, "radioactive_bees", ["person", "person"])
     page.locator("[data-actions]").first.click()
     place = page.locator("[data-actions]:has(.preview) > :first-child").nth(12)
     place.hover()
@@ -70,22 +70,22 @@ def test_a_piece_previews_turns_and_is_placed_as_one_move(page, table):
     before = shown.inner_html()
     page.keyboard.press("r")
     settle(page)
-    assert shown.inner_html() != before and log(page) == ["tile 0"]
+    assert shown.inner_html() != before and log(session) == ["tile 0"]
     page.mouse.down()
     page.mouse.up()
     settle(page)
-    assert re.fullmatch(r"tile 0 · rotate 1 · place at \S+", *log(page))
+    assert re.fullmatch(r"tile 0 · rotate 1 · place at \S+", *log(session))
     page.reload()
     settle(page)
-    assert len(log(page)) == 1 and "Player 1" in page.inner_text("#status")
+    assert page.locator("#log li").count() == 1 and "Player 1" in page.inner_text("#status")
     page.keyboard.press("u")
     settle(page)
-    assert log(page) == ["tile 0"]
+    assert log(session) == ["tile 0"]
 
 
 def test_on_a_phone_the_first_tap_tries_a_piece_and_a_button_turns_it(phone, table):
     page = phone
-    open_game(page, table, "radioactive_bees", ["person", "person"])
+    session = open_game(page, table, "radioactive_bees", ["person", "person"])
     assert page.locator("#picture > svg").count() == 3
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     page.locator("[data-actions]").first.tap()
@@ -93,14 +93,14 @@ def test_on_a_phone_the_first_tap_tries_a_piece_and_a_button_turns_it(phone, tab
     settle(page)
     place = page.locator("[data-actions] > :first-child").nth(12)
     place.tap()
-    assert page.locator(".preview:visible").count() == 1 and log(page) == ["tile 0"]
+    assert page.locator(".preview:visible").count() == 1 and log(session) == ["tile 0"]
     place.tap()
     settle(page)
-    assert log(page)[0].startswith("tile 0 · rotate 1 · place at")
+    assert log(session)[0].startswith("tile 0 · rotate 1 · place at")
 
 
 def test_the_keyboard_a_hint_and_the_handover(page, table):
-    open_game(page, table, "pollen", ["person", "person"])
+    session = open_game(page, table, "pollen", ["person", "person"])
     page.click("#take-seat")
     page.wait_for_selector("#picture [data-actions]")
     page.keyboard.press("m")
@@ -111,7 +111,8 @@ def test_the_keyboard_a_hint_and_the_handover(page, table):
     best = page.inner_text("#hints button span")
     page.click("#hints button")
     page.wait_for_selector("#handover")
-    assert log(page) == [f"{first} · {best}"] and page.inner_html("#picture") == ""
+    assert log(session) == [f"{first} · {best}"] and page.inner_html("#picture") == ""
+    assert page.inner_html("#log") == page.inner_html("#last-move") == ""
     page.click("#take-seat")
     page.wait_for_selector("#picture [data-actions]")
 
@@ -124,7 +125,7 @@ def test_a_stale_move_is_explained_and_a_slow_answer_announced(page, faults, tab
         assert "compiles" in page.wait_for_selector("#busy").inner_text()
     assert "has moved on" in page.wait_for_selector("#error").inner_text()
     settle(page)
-    assert log(page) == ["column 0"] and page.is_hidden("#busy")
+    assert "column 0" in page.inner_text("#log") and len(log(session)) == 1 and page.is_hidden("#busy")
     assert "409" in faults.pop()  # Chromium logs each refusal
 
 
@@ -171,6 +172,6 @@ def test_the_game_goes_on_after_a_loss_of_connection(page, faults, table):
     page.wait_for_selector("#status:has-text('connection is lost')")
     page.unroute("**/api/**")
     page.wait_for_selector("#picture [data-actions]")
-    assert len(session.view()["log"]) == 2 and page.is_hidden("#error")
+    assert len(log(session)) == 2 and page.is_hidden("#error")
     assert all("ERR_FAILED" in fault for fault in faults)
     faults.clear()

@@ -6,10 +6,10 @@ import mimetypes
 import pytest
 
 import bee_envs
+from bee_app.table.history import Step
 from bee_app.table.review import read_replay, replay_bytes
 from bee_app.table.room import MAX_OPEN
 from bee_app.table.session import Session
-from bee_app.table.views import Step
 from bee_envs.engine import State
 from tests.table.leaks import leaks
 
@@ -145,13 +145,14 @@ def test_agents_alone_play_to_the_end_and_are_reviewed(api):
     assert "the step must be" in error(api.get(replay, params={"step": 99}))
 
 
-@pytest.mark.parametrize("fault", ["seed", "log", "picture", "hands"])
+@pytest.mark.parametrize("fault", ["seed", "log", "picture", "hands", "events"])
 def test_the_search_for_leaks_finds_each_that_is_planted(api, monkeypatch, fault):
-    view, to_dict = Session.view, State.to_dict
+    view, to_dict, explain = Session.view, State.to_dict, State.explain
     planted = {
         "seed": (Session, "view", lambda self, *how: view(self, *how) | {"title": str(self._deal)}),
         "log": (Step, "name_for", lambda self, viewer: self.before.game.action_name(self.action)),
         "picture": (State, "to_dict", lambda self, player=None: to_dict(self)),
+        "events": (State, "explain", lambda self, action, player: explain(self, action)),
         "hands": (
             Session,
             "view",
@@ -166,8 +167,10 @@ def test_the_search_for_leaks_finds_each_that_is_planted(api, monkeypatch, fault
             move = {"action": last["moves"][0]["action"]} if last["moves"] else {}
             change = "move" if move else "advance"
             answers.append(api.post(f"{game}/{change}", json={"revision": last["revision"], **move}))
+        answers.append(api.get(f"{game}/stop", params={"number": 0, "revision": last["revision"]}))
     replay = read_replay(api.get(f"{game}/download").content)
-    assert leaks([(str(answer.headers), answer.text) for answer in answers], replay) == {fault}
+    found = leaks([(str(answer.headers), answer.text) for answer in answers], replay)
+    assert found == ({"events", "sentences", "stop"} if fault == "events" else {fault})
 
 
 def test_the_limits(api):

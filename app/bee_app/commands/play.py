@@ -38,7 +38,7 @@ def command(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Play in the browser, against agents or other people, and look through replays."""
-    for module in ("fastapi", "uvicorn"):
+    for module in ("fastapi", "markdown_it", "uvicorn"):
         import_extra(module, "web")
     from bee_app.table import server
     from bee_app.table.room import Room

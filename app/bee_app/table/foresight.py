@@ -1,11 +1,15 @@
 """What a step does before anything hidden is shown, so that a person may try it and take it back.
 
-A person takes few steps, so the game's `decide` runs here as plain Python, which spares a compile.
+A person takes few steps, so the rules run here as plain Python, which spares a compile.
 """
 
-from collections.abc import Iterator
+import functools
+from dataclasses import dataclass, field
+from typing import Any
 
-from bee_envs.engine import State, kernels
+from bee_envs.engine import GameSpec, State, kernels, stepping
+from bee_envs.engine.events.watching import WatchedRules
+from bee_envs.engine.spec import HOOKS
 from bee_envs.engine.toolkit.records import narrow, widen
 
 #: The kinds of action that only turn a piece which a later step will place.
@@ -34,27 +38,51 @@ def is_forced(state: State) -> bool:
     return bool(spec.is_automatic(widen(spec.state, state.records), state.game.wide_rules))
 
 
-def _course(state: State, action: int) -> Iterator[State | None]:
-    """The position after a legal action, and after each automatic step. The last is None at a draw."""
-    after = _decided(state, action)
-    yield after
-    if after is not None and is_forced(after):
-        yield from _course(after, after.legal_actions()[0])
+@dataclass
+class _Course:
+    """What the engine does with one action, up to the first thing that it draws."""
+
+    start: State
+    #: The position before the first piece that the engine places for the mover.
+    placing: State | None = None
+    draws: bool = False
+    decisions: int = 0
+    events: list[Any] = field(default_factory=list)  # `WatchedRules` counts these; none is told here
+
+    def note_decision(self, record: Any, rules: Any, action: int) -> None:
+        game, is_automatic = self.start.game, self.decisions > 0
+        self.decisions += 1
+        is_same_turn = (record.player, record.turn) == (self.start.player, self.start.turn)
+        is_placing = is_automatic and is_same_turn and game.actions[action].kind in PLACING_KINDS
+        if is_placing and not self.draws and self.placing is None:
+            self.placing = State(game, bytearray(narrow(game.spec.state, record).tobytes()))
+
+    def note_chance(self, record: Any, rules: Any) -> None:
+        self.draws = True
+
+
+@functools.cache
+def _watched_rules(spec: GameSpec) -> WatchedRules:
+    hooks = {name: getattr(spec, name) for name in HOOKS if getattr(spec, name)}
+    watchers: dict[str, Any] = {"decide": _Course.note_decision, "resolve_chance": _Course.note_chance}
+    return WatchedRules(hooks, {hooks[name]: watchers[name] for name in watchers.keys() & hooks.keys()})
+
+
+def _follow(state: State, action: int) -> _Course:
+    game, course = state.game, _Course(state)
+    record = widen(game.spec.state, state.records)
+    _watched_rules(game.spec).run(course, stepping.step, record, game.wide_rules, action)
+    return course
 
 
 def reveals(state: State, action: int) -> bool:
     """Whether a legal action, or an automatic step after it, draws, rolls or shows something."""
-    return state.game.spec.resolve_chance is not None and None in _course(state, action)
+    return state.game.spec.resolve_chance is not None and _follow(state, action).draws
 
 
 def unseen_placing(state: State, action: int) -> State | None:
     """If a legal action leads the engine to place a piece for the mover: the position just before it does."""
-    for after in _course(state, action):
-        if after is None or (after.player, after.turn) != (state.player, state.turn):
-            return None
-        if is_forced(after) and state.game.actions[after.legal_actions()[0]].kind in PLACING_KINDS:
-            return after
-    return None
+    return _follow(state, action).placing if state.game.spec.is_automatic else None
 
 
 def has_secrets(state: State) -> bool:

@@ -65,6 +65,7 @@ class Menu:
             {
                 "name": name,
                 "title": game.spec.title,
+                "summary": game.spec.summary,
                 "credit": game.spec.credit,
                 "counts": list(game.spec.players),
                 "players": game.num_players,

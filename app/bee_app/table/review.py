@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from bee_app.table import history
+from bee_app.table.history import Step, describe_log
 from bee_app.table.options import name_variant
-from bee_app.table.views import Json, Step, describe_log, describe_state
+from bee_app.table.views import Json, describe_state
 from bee_app.table.win_probabilities import GAMES, win_probabilities
 from bee_envs.engine import BadInputError, Replay
 from bee_envs.support.checks import check_integer
@@ -73,6 +75,9 @@ class Review:
             "players": self.players,
             "variant": self.variant,
             "log": describe_log(self._steps, viewer),
+            "last_move": history.last_move(self._steps[:step], viewer),
+            "neutrals": history.neutral_points(self._steps[:step], viewer),
+            "stops": [stop.step for stop in history.stops(self._steps, viewer)],
             "step": step,
             "steps": len(self._steps),
             "last": self._steps[step - 1].name_for(viewer) if step else None,
@@ -80,6 +85,10 @@ class Review:
             "chart_games": GAMES,
             "divergence": self._divergence and f"This replay {self._divergence}",
         }
+
+    def stop(self, number: int, seat: int) -> Json:
+        """A scoring, as `seat` was told it."""
+        return history.describe_stop(self._steps, self.game.check_seat(seat), number)
 
     def chances(self, step: int) -> list[float]:
         if step not in self._chances:

@@ -18,7 +18,7 @@ from bee_app.table.menu import STANDARD, Form, Menu, Setup
 from bee_app.table.review import Review, read_replay, replay_bytes
 from bee_app.table.room import NotOpenError, Room
 from bee_app.table.session import Session
-from bee_app.table.views import Json
+from bee_app.table.views import Json, describe_rules
 from bee_envs.drawing import SEAT_COLOURS
 from bee_envs.engine import BadInputError, MissingExtraError, Replay
 
@@ -82,6 +82,10 @@ def _lobby_routes(menu: Menu, room: Room) -> APIRouter:
     def list_choices(setup: Setup) -> Json:
         return menu.choices_for(setup)
 
+    @routes.post("/rules")
+    def explain_rules(setup: Setup) -> Json:
+        return describe_rules(menu.game(setup))
+
     @routes.post("/games")
     def start(form: NewGame) -> Json:
         game = menu.game(form)
@@ -116,6 +120,15 @@ def _game_routes(room: Room) -> APIRouter:
     def show(key: str, way: int | None = None, cover: bool = False) -> Json:
         with at_table(key) as session:
             return session.view(way, cover)
+
+    @routes.get("/rules")
+    def rules(key: str) -> Json:
+        return describe_rules(room.find(key, Session).game)
+
+    @routes.get("/stop")
+    def stop(key: str, number: int, revision: int) -> Json:
+        with at_table(key, Change(revision=revision)) as session:
+            return session.stop(number)
 
     @routes.post("/move")
     def move(key: str, change: Move) -> Json:
@@ -159,6 +172,14 @@ def _replay_routes(room: Room) -> APIRouter:
     @routes.get("")
     def show(key: str, step: int = 0, seat: int = 0) -> Json:
         return room.find(key, Review).view(step, seat)
+
+    @routes.get("/rules")
+    def rules(key: str) -> Json:
+        return describe_rules(room.find(key, Review).game)
+
+    @routes.get("/stop")
+    def stop(key: str, number: int, seat: int = 0) -> Json:
+        return room.find(key, Review).stop(number, seat)
 
     @routes.get("/chances")
     def chances(key: str, step: int) -> list[float]:

@@ -6,10 +6,11 @@ import traceback
 from collections.abc import Sequence
 from typing import Any
 
-from bee_app.table import foresight
+from bee_app.table import foresight, history
+from bee_app.table.history import Step
 from bee_app.table.options import name_variant
 from bee_app.table.players import PERSON, adviser_for, seat_agent
-from bee_app.table.views import Json, Step, describe_log, describe_state
+from bee_app.table.views import Json, describe_state
 from bee_envs.engine import BadInputError, Game, Purpose, Replay, State, derive_seed, fair_view, require
 
 HINTS = 3
@@ -111,15 +112,23 @@ class Session:
             "variant": self.variant,
             "cautions": self._cautions,
             "revision": self.revision,
-            "log": describe_log(self._steps, viewer),
+            "log": history.describe_log(self._steps, viewer),
+            "last_move": history.last_move(self._steps, viewer),
+            "neutrals": history.neutral_points(self._steps, viewer),
+            "stops": [stop.step for stop in history.stops(self._steps, self._viewer)],
             "moves": [{"action": action, "name": actions[action].name} for action in legal],
             "asked": [action for action in legal if actions[action].kind in ASKED_KINDS],
             "ways": list(self._ways) if legal else [],
             "holder": self._viewer,
+            "has_secrets": self._people_have_secrets,
             "hands_over": self._is_for_another_person,
             "agent_moves": not state.is_over and state.player in self._agents,
             "no_undo": self._why_no_undo(),
         }
+
+    def stop(self, number: int) -> Json:
+        """A scoring, as it is told to the person who has the screen."""
+        return history.describe_stop(self._steps, self._viewer, number)
 
     def preview(self, action: int, way: int | None) -> Json | None:
         """If the engine would go on from this move to place a piece: a view with that piece still in hand.

@@ -1,9 +1,12 @@
 // A game in play. The server holds it; this shows its view and sends back what the person does.
 
 import { get, NO_ANSWER, post, showError } from "./api.js";
-import { $, element, signed } from "./dom.js";
+import { $, element, recall, remember, signed } from "./dom.js";
 import { clearPicks, offerMoves, pointOut, propose } from "./picking.js";
-import { drawScreen, narrow, onKeys } from "./screen/screen.js";
+import { showRules } from "./rules.js";
+import { narrow } from "./screen/picture.js";
+import { drawScreen, onKeys } from "./screen/screen.js";
+import { drawStop } from "./screen/stop.js";
 import { answered } from "./slips.js";
 
 const STALE = 409;
@@ -12,6 +15,10 @@ const RETRY_MS = 1000;
 const COVER_MS = 700;
 
 let path, signal, view, timer, coverTimer;
+// The scoring on show, or null; and for each seat, how many scorings it has seen.
+let stop, seen;
+// Whether the screen's holder is known to be looking. A page that has just opened cannot know.
+let isAttended;
 let agentFailed = false;
 let isCutOff = false;
 
@@ -24,8 +31,17 @@ function setBusy(busy) {
 // The game as it stands. Only the cover's own button lifts a cover.
 const current = () => get(path, { cover: !view || view.viewer === null });
 
+// The first scoring that the person at the screen has not seen, if there is one to stop at.
+function unseenStop({ players, viewer, holder, stops }) {
+  isAttended ||= viewer !== null;
+  seen = players.map((_, seat) => Math.min($("#stopping").checked ? seen?.[seat] ?? Infinity : Infinity, stops.length));
+  remember(sessionStorage, path, seen);
+  return isAttended && seen[holder] < stops.length ? seen[holder] : null;
+}
+
 // One request at a time. `ask` gives the next view; after a refusal the true one is fetched.
-async function update(ask) {
+// A scoring is shown first if it is asked for `again`, or is still unseen.
+async function update(ask, again = null) {
   if (isBusy()) return;
   const visit = signal;
   clearTimeout(timer);
@@ -37,9 +53,13 @@ async function update(ask) {
       return current();
     });
     if (visit.aborted) return;
+    const number = again ?? unseenStop(next);
+    const scoring = number === null ? null : await get(`${path}/stop`, { number, revision: next.revision });
+    if (visit.aborted) return;
     if (isCutOff) showError(null);
     isCutOff = false;
-    draw(next);
+    [view, stop] = [next, scoring];
+    draw();
     answered();
   } catch (refusal) {
     if (refusal.status === undefined) throw refusal;
@@ -51,7 +71,7 @@ async function update(ask) {
 
 function loseTouch({ status, message }) {
   showError(message);
-  isCutOff = status === NO_ANSWER;
+  isCutOff = status === NO_ANSWER || status === STALE;
   $("#status").textContent = isCutOff ? "The connection is lost. Trying again…" : "The game cannot go on.";
   if (isCutOff) timer = setTimeout(() => update(current), RETRY_MS);
 }
@@ -66,6 +86,17 @@ function change(name, details) {
 
 // A move that would place a piece unseen comes back as a preview, whose one move confirms it.
 const play = (action, way = view.way) => change("move", view.trying ?? { action, way, preview: true });
+
+// People who have secrets from each other are each shown a scoring, from their own side.
+function goOn() {
+  if (isBusy()) return;
+  seen = seen.map((count, seat) => (seat === view.holder || !view.has_secrets ? Math.max(count, stop.number + 1) : count));
+  update(() => get(path));
+}
+
+function showAgain({ target }) {
+  if (target.matches("button")) update(() => get(path), Number(target.value));
+}
 
 const putBack = () => (view.trying ? update(() => get(path, view.trying.way === null ? {} : { way: view.trying.way })) : clearPicks());
 
@@ -84,7 +115,7 @@ const advance = () => update(() => send("advance").catch((refusal) => {
 function scheduleAgent() {
   clearTimeout(timer);
   const pace = $("#pace").value;
-  if (view.agent_moves && view.viewer !== null && !agentFailed && pace !== "paused") timer = setTimeout(advance, Number(pace));
+  if (view.agent_moves && view.viewer !== null && !stop && !agentFailed && pace !== "paused") timer = setTimeout(advance, Number(pace));
 }
 
 function moveButton({ action, way = view.way, name, value }) {
@@ -114,10 +145,10 @@ function advice() {
   if (view.trying) return "This piece fits in only one way. Place it so, or put it back.";
   if (agentFailed && view.agent_moves) return `${view.players[view.mover]} has failed to move.`;
   if (view.agent_moves) return `${view.players[view.mover]} is ${$("#pace").value === "paused" ? "paused" : "thinking…"}`;
-  if (!view.moves.length) return "";
-  if (!view.picture.includes("data-actions")) return "Choose from the list of moves.";
-  if (!view.picture.includes('class="preview"')) return "Choose what is outlined in red.";
-  return matchMedia("(hover: none)").matches ? "Tap a mark to try it, and again to play it." : "Point to try it, and click to play it.";
+  if (!view.moves.length) return view.prompt;
+  if (!view.picture.includes("data-actions")) return `${view.prompt} Choose from the list of moves.`;
+  if (!view.picture.includes('class="preview"')) return view.prompt;
+  return `${view.prompt} ${matchMedia("(hover: none)").matches ? "Tap a mark to try it, and again to play it." : "Point to try it, and click to play it."}`;
 }
 
 // A keyboard player stays in the list of moves from one turn to the next.
@@ -154,11 +185,18 @@ function drawControls() {
   $("#hints").hidden = true;
 }
 
-function draw(next) {
-  view = next;
+function draw() {
   drawCover();
   drawControls();
   drawScreen(view, advice());
+  if (stop) {
+    drawStop(stop);
+    offerMoves([], () => {});
+    // A new button each time, so that a double click on it cannot skip the next scoring.
+    $("#go-on").replaceWith(Object.assign($("#go-on").cloneNode(true), { onclick: goOn }));
+    $("#go-on").focus({ preventScroll: true });
+    return;
+  }
   offerMoves(view.moves, play, view.asked);
   if (view.trying) propose(view.moves[0].action);
   drawMoveList();
@@ -180,7 +218,10 @@ function openMoveList() {
 
 export async function showGame(key, left) {
   [path, signal, view, agentFailed] = [`games/${key}`, left, null, false];
+  [stop, seen, isAttended] = [null, recall(sessionStorage, path, null), false];
   $("#handover").hidden = true;
+  $("#how-to-play").onclick = async () => showRules(await get(`${path}/rules`));
+  $("#log").onclick = showAgain;
   $("#download").href = `api/${path}/download`;
   signal.onabort = () => {
     clearTimeout(timer);
@@ -188,8 +229,9 @@ export async function showGame(key, left) {
     offerMoves([], () => {});
   };
   await update(current);
-  narrow.addEventListener("change", () => draw(view), { signal });
-  onKeys({ r: (event) => turn(event.shiftKey ? -1 : 1), u: undo, h: hint, m: openMoveList, escape: putBack }, signal);
+  narrow.addEventListener("change", () => view && draw(), { signal });
+  const keys = { r: (event) => turn(event.shiftKey ? -1 : 1), u: undo, h: hint, m: openMoveList, escape: putBack };
+  onKeys(keys, signal, () => view && !stop);
 }
 
 $("#turn").onclick = () => turn(1);
@@ -204,5 +246,7 @@ $("#pace").value = localStorage.pace ?? $("#pace").value;
 $("#pace").onchange = ({ target }) => {
   localStorage.pace = target.value;
   target.blur();
-  if (!isBusy()) draw(view);
+  if (!isBusy()) draw();
 };
+$("#stopping").checked = recall(localStorage, "stopping", true);
+$("#stopping").onchange = ({ target }) => remember(localStorage, "stopping", target.checked);

@@ -3,6 +3,7 @@
 import { post, Refusal, showError } from "./api.js";
 import { $, caution, element, fillSelect, recall, remember, seatBadge, words } from "./dom.js";
 import { showOpen } from "./open.js";
+import { showRules } from "./rules.js";
 
 const PERSON = { name: "person", description: "Someone at this screen.", cautions: [] };
 
@@ -102,6 +103,7 @@ function gameCard(each) {
     element("input", { type: "radio", name: "game", value: each.name, checked: each === game, onchange }),
     element("strong", {}, each.title),
     element("span", {}, counts === "1" ? "1 player" : `${counts} players`),
+    element("span", { className: "summary" }, each.summary),
     element("small", {}, each.credit));
 }
 
@@ -131,6 +133,8 @@ $("#options").onchange = ({ target }) => {
   showError(null);
   return offer({ withOptions: $("#start").disabled });
 };
+
+$("#read-rules").onclick = () => post("rules", readSetup()).then(showRules, explain);
 
 // A component file may have been mended since the seats were offered.
 $("#setup").onsubmit = async (event) => {

@@ -4,9 +4,10 @@
 // the only one left and all its elements have been clicked. Where there is doubt, it is offered as a button.
 
 import { $, element } from "./dom.js";
-import { narrow } from "./screen/screen.js";
+import { narrow } from "./screen/picture.js";
 
 const SNAP_PIXELS = 100;
+const PINNED_SHARE = 0.3; // of the screen's height
 const SCROLL_MARGIN = 56; // room for a button to appear in the bar
 const GREYED = "What is grey does not go with your choice. Click your choice again to let it go.";
 const picture = $("#picture");
@@ -118,13 +119,29 @@ export function offerMoves(moves, onPlay, toAsk = []) {
   targets = moves.length ? [...picture.querySelectorAll("[data-actions]")] : [];
   clearPicks();
   if (pointer) aim(targetAt(pointer));
-  if (narrow.matches) bringIntoView();
+  if (narrow.matches) bringIntoView(pinSmallPanels());
+}
+
+// Small panels with choices, such as a hand, stay above the bar while the page shows what is before them.
+// Returns the height that they take.
+function pinSmallPanels() {
+  let height = 0;
+  for (const panel of [...picture.children].slice(1).reverse()) {
+    const own = panel.getBoundingClientRect().height;
+    if (!targets.some((target) => panel.contains(target)) || height + own > PINNED_SHARE * innerHeight) continue;
+    panel.classList.add("pinned");
+    panel.style.bottom = `calc(var(--bar) + ${height}px)`;
+    height += own;
+  }
+  return height;
 }
 
 // Scrolls just enough to show every choice; if they do not fit, to the first, unless one is in view.
-function bringIntoView() {
-  const floor = $("#bar").getBoundingClientRect().top - SCROLL_MARGIN;
-  const boxes = targets.map((target) => target.getBoundingClientRect());
+// A pinned panel is out of sight only when the page has scrolled past it.
+function bringIntoView(pinnedHeight) {
+  const floor = $("#bar").getBoundingClientRect().top - SCROLL_MARGIN - pinnedHeight;
+  const boxes = targets.map((target) => [target, target.getBoundingClientRect()])
+    .filter(([target, box]) => !target.closest(".pinned") || box.top < 0).map(([, box]) => box);
   if (!boxes.length) return;
   const top = Math.min(...boxes.map((box) => box.top)) - SCROLL_MARGIN;
   const bottom = Math.max(...boxes.map((box) => box.bottom));
@@ -132,6 +149,7 @@ function bringIntoView() {
   else if (!boxes.some((box) => box.top >= 0 && box.bottom <= floor)) scrollBy(0, top);
 }
 
+new ResizeObserver(() => picture.style.setProperty("--bar", `${$("#bar").offsetHeight}px`)).observe($("#bar"));
 picture.onclick = click;
 picture.onpointermove = (event) => {
   if (event.pointerType === "touch") return;
