@@ -30,7 +30,7 @@ OWN_SHARE = 0.5
 #: The least scale, in points. A game without points has this one.
 LEAST_SCALE = 1.0
 #: How far each round moves the scale towards what its games measured.
-SCALE_SHARE = 0.1
+SCALE_SHARE = 0.25
 #: What the learning rate falls to, as a share of its start.
 LAST_RATE = 0.05
 
