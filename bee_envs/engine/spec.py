@@ -145,8 +145,8 @@ class SearchHints:
     simulations: int = 20_000
     #: The ms that a game of `greedy` takes, over a random game's turns. The balance lab sizes its runs by it.
     greedy_ms: float = 0.5
-    #: For `champion`: its default budget, chosen to cost 5 to 25 ms a turn; the turns that it compares; the
-    #: beam and the most rounds of a simulation; and the weight of its network's correction to the estimate.
+    #: A plug-in's defaults for a `champion` from `--algo value`, where the weights' metadata gives none: its
+    #: budget; the turns that it compares; the beam and the most rounds of a simulation; its network's weight.
     champion_simulations: int = 100
     champion_candidates: int = 8
     champion_rollout_beam: int = 2

@@ -1,4 +1,4 @@
-"""`python -m bee_training.ship RUN...`: make runs' weights the ones that a bare `ppo` or `champion` plays."""
+"""`python -m bee_training.ship RUN...`: make runs' weights the ones that come with the package."""
 
 import sys
 from pathlib import Path
@@ -15,12 +15,13 @@ MAX_BYTES = 3_000_000
 def ship(run: Path, folder: Path = SHIPPED) -> Path:
     """Write a run's weights into `folder` as float16, with its progress and curve, and return the file."""
     tensors, metadata = read_tensors(run / WEIGHTS_FILE)
-    metadata["training"] = read_run(run).model_dump_json(include={"progress", "curve"})
+    stored = read_run(run)
+    metadata["training"] = stored.model_dump_json(include={"progress", "curve"})
     halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     size = sum(tensor.nbytes for tensor in halves.values()) + 2 * len(str(metadata))
     require(size <= MAX_BYTES, f"the weights of {run} take {size:,} bytes; the most is {MAX_BYTES:,}")
     folder.mkdir(exist_ok=True)
-    path = shipped_file(metadata["agent"], metadata["game"], folder)
+    path = shipped_file("zero" if stored.algo == "zero" else stored.agent, metadata["game"], folder)
     write_tensors(path, halves, metadata)
     return path
 
