@@ -1,7 +1,7 @@
-"""Plays random games of each game, over all its player counts and options, and checks every step's events.
+"""Plays random games of each game, over all its player counts and options, and checks their events.
 
 python -m tools.check_events --games 1000            all five games
-python -m tools.check_events --games 20 pollen
+python -m tools.check_events --games 1000 --whole-every 50 pollen
 """
 
 import argparse
@@ -11,6 +11,7 @@ import re
 from collections import Counter
 
 import bee_envs
+from bee_envs.engine import Game
 from bee_envs.testing.events import check_points
 from bee_envs.testing.faults import expect
 from tests.reference.compare import reference_for, second_box
@@ -20,7 +21,7 @@ GAMES = ("pollen", "petrichor", "queenz", "planet_bee", "radioactive_bees")
 CLUMSY = re.compile(r"\b1 (points|cards|drops|bees|tiles)\b|  | [,.]|\bNone\b|np\.|_")
 
 
-def variants(name):
+def variants(name: str) -> list[Game]:
     """Each player count with each set of switches; then the tests' variants, on both sets of components."""
     spec = bee_envs.load(name).spec
     switches = [option for option, field in spec.options.model_fields.items() if field.annotation is bool]
@@ -35,12 +36,14 @@ def variants(name):
     return games
 
 
-def check_one(game, seed):
-    """Check one random game, and count its steps, its points and each kind of event."""
-    state, rng, counts = game.new_state(seed), random.Random(seed), Counter()
+def check_one(game: Game, seed: int, is_whole: bool = True) -> Counter[str]:
+    """Check every step of a random game, or those that score. Counts steps, points and kinds of event."""
+    state, rng, counts = game.new_state(seed), random.Random(seed), Counter[str]()
     while not state.is_over:
         before, action = state.copy(), rng.choice(state.legal_actions())
         state.apply(action)
+        if not is_whole and before.scores_by_source == state.scores_by_source:
+            continue
         events = check_points(before, action, state)
         for text in [before.prompt(), *(event["text"] for event in events)]:
             expect(text.endswith(".") and not CLUMSY.search(text), f"a clumsy sentence: {text}")
@@ -54,17 +57,19 @@ def check_one(game, seed):
     return counts
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", default=GAMES)
     parser.add_argument("--games", type=int, default=1000)
+    whole = "check every step in one game of N, and in the others the steps that change a score"
+    parser.add_argument("--whole-every", type=int, default=1, metavar="N", help=whole)
     arguments = parser.parse_args()
     for name in arguments.names:
-        games, counts = variants(name), Counter()
+        games, counts = variants(name), Counter[str]()
         for seed in range(arguments.games):
             game = games[seed % len(games)]
             try:
-                counts += check_one(game, seed)
+                counts += check_one(game, seed, seed % arguments.whole_every == 0)
             except Exception as error:
                 error.add_note(f"{name}, seed {seed}, {game.options}, {game.components.source}")
                 raise

@@ -29,8 +29,12 @@ def _crop_row(name: str, crop: CropBox) -> str:
         [f"{slashed(crop.points_per_pollen)} for each germinated pollen"] if crop.points_per_pollen else []
     )
     pays += [f"{crop.lone_points} instead to a player who is alone"] if crop.lone_points is not None else []
-    pays += [f"wheat tokens {slashed(crop.tokens)}"] if any(crop.tokens) else []
-    pays += [f"honey {slashed(crop.honey)}"] if any(crop.honey) else []
+    pays += (
+        [f"also {slashed(crop.tokens + [0] * (len(crop.points) - len(crop.tokens)))} wheat"]
+        if any(crop.tokens)
+        else []
+    )
+    pays += [f"also {slashed(crop.honey)} honey"] if any(crop.honey) else []
     pays += [f"while sprouting, {crop.sprouting_points} each instead"] if crop.weather else []
     title = name.replace("_", " ").capitalize() + (" (honey tile)" if name in HONEY_CROPS else "")
     return f"| {title} | {', '.join(needs)} | {'; '.join(pays) or 'nothing'} |"
@@ -147,7 +151,8 @@ crop gains a dormant pollen.
 
 After round {config.options.rounds} there are three more ways to score.
 
-- Having 0, 1, 2 or more Voting Wins scores {", ".join(map(str, box.voting.points))}. Further wins add
+- Voting Wins score by a track. From no win upwards, it pays {listed(box.voting.points)}.
+  Further wins add
   nothing.
 - The most wheat tokens, if you have any, score {box.wheat_bonus}.
 - Honey scores {slashed(honey_bonus(config))} by rank, with ties as in a harvest.
