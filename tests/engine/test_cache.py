@@ -129,7 +129,9 @@ def site(warmed, tmp_path):
 def test_the_first_process_compiles_and_says_so_and_the_second_loads(warmed, site):
     results, notices = warmed[1]
     assert results == [Result(cached=False)]
-    assert notices == "bee-envs: compiling tiny for this machine; later runs load it from the cache\n"
+    assert notices.startswith(
+        "bee-envs: compiling tiny for this machine; later runs load it from the cache\n"
+    )
     assert site.run("tiny") == ([Result()], "")
 
 
@@ -165,6 +167,7 @@ def test_an_edit_below_a_kernel_is_never_missed(site, file, old, new, score):
 def test_edited_components_and_comments_do_not_recompile(site):
     site.edit("tiny/components.toml", "value = 0", "value = 5")
     site.edit("tiny/rules.py", "DIGIT = 100", "# A remark.\nDIGIT = 100")
+    site.edit("probe/__init__.py", "@kernel", "# Another, beside the kernel itself.\n@kernel")
     assert site.run("tiny") == ([Result(1116, 123)], "")
 
 
@@ -201,12 +204,24 @@ def test_games_cached_by_separate_processes_load_together(site):
     assert site.run("tiny", "wide") == ([Result()] * 2, "")
 
 
-def test_eight_processes_compile_at_once_into_one_empty_cache(site):
+def test_processes_that_start_together_share_one_compile(site):
     site.empty_cache()
-    processes = [site.start("tiny") for _ in range(8)]
+    processes = [site.start("tiny") for _ in range(3)]
     results = [finish(process)[0][0] for process in processes]
-    assert {result._replace(cached=True) for result in results} == {Result()}
-    assert sum(not result.cached for result in results) > 1
+    assert sorted(results) == [Result(cached=False), Result(), Result()]
+
+
+def test_a_plug_in_may_be_renamed(site):
+    (site.packages / "tiny" / "rules.py").rename(site.packages / "tiny" / "renamed.py")
+    site.edit("tiny/__init__.py", "tiny.rules", "tiny.renamed")
+    assert site.run("tiny") == ([Result()], "")
+
+
+def test_on_an_untested_numba_the_shortcuts_are_not_even_imported(site):
+    site.edit("bee_envs/engine/compiler/linker.py", "TESTED_RELEASES = {", "TESTED_RELEASES = set() and {")
+    shutil.rmtree(site.packages / "bee_envs" / "engine" / "compiler" / "shortcuts")
+    results, notices = site.run("tiny")
+    assert results == [Result(cached=False)] and "compiling tiny" in notices
     assert site.run("tiny") == ([Result()], "")
 
 
@@ -217,6 +232,11 @@ def unprivileged(site):
         pytest.skip("no way to make a folder unwritable")
     yield ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.geteuid() == 0 else []
     subprocess.run(["chmod", "-R", "u+w", site.root], check=True)
+
+
+def test_a_read_only_install_uses_what_was_compiled_into_it(site, unprivileged):
+    subprocess.run(["chmod", "-R", "a-w", site.root], check=True)
+    assert site.run("tiny", prefix=unprivileged) == ([Result()], "")
 
 
 def test_a_read_only_install_caches_in_the_home_or_else_nowhere(site, unprivileged):

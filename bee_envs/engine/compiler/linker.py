@@ -3,7 +3,7 @@
 `jit`, `hook` and `kernel` only mark a function, which stays callable as plain Python. A `Linker` makes the
 game's private copy of a kernel and of every marked function that it reaches, with each hook replaced by the
 game's own function. Each copy is named by a hash of its bytecode, of the constants and functions that it
-uses, and of the game's records. Numba takes both its cache file and its linker symbol from that name, so:
+uses, and of the game's records. Both its cache file and its linker symbol come from that name, so:
 
 - an edit anywhere below a kernel gives a new cache entry (Numba alone checks only the kernel's own file);
 - two games never share a symbol (Numba numbers record types by process, so that one cached game could
@@ -87,6 +87,8 @@ def _describe(value: object) -> object:
         return repr(value.dtype), value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     if isinstance(value, tuple):
         return getattr(value, "_fields", None), [_describe(item) for item in value]
+    if isinstance(value, type) and issubclass(value, tuple):
+        return repr(value), getattr(value, "_fields", None), getattr(value, "_field_defaults", None)
     if isinstance(value, enum.EnumType):
         return repr(list(value.__members__.items()))
     value = getattr(value, "_defn", value)  # a Numba intrinsic

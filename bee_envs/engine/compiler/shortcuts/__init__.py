@@ -4,7 +4,6 @@ They reach below Numba's public interface, so the linker imports them only on th
 tested with.
 """
 
-import contextlib
 import functools
 from typing import Any
 
@@ -20,8 +19,7 @@ CODE_GENERATORS = (lowering, pipeline, units)
 
 def _dispatcher(function: Any, options: dict[str, Any]) -> Any:
     dispatcher = numba.njit(pipeline_class=pipeline.Compiler, **options)(function)
-    with contextlib.suppress(RuntimeError):  # no folder is writable
-        dispatcher._cache = Cache(function)
+    dispatcher._cache = Cache(function)
     return dispatcher
 
 
@@ -36,8 +34,7 @@ def compile_as_kernel(function: Any, options: dict[str, Any]) -> Any:
         with progress.clock(), cache.one_at_a_time(args, context):
             return load_or_compile(args)
 
-    if isinstance(cache, Cache):
-        dispatcher.compile = compile_once
+    dispatcher.compile = compile_once
     return dispatcher
 
 

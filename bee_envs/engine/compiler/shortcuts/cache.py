@@ -18,17 +18,13 @@ from typing import Any
 import llvmlite
 import numba
 import numpy as np
-from numba.core import caching, compiler, serialize
+from numba.core import caching, compiler, config, serialize, sigutils
 from numba.core.runtime import rtsys
 
 from bee_envs.engine.compiler import progress
 from bee_envs.engine.compiler.shortcuts.lowering import describe_types
 from bee_envs.engine.compiler.shortcuts.units import Library
 
-#: Each installation has files of its own, so that two can share a checkout.
-_INSTALLATION = hashlib.sha256(
-    repr((sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__)).encode()
-).hexdigest()[:6]
 #: A function's name ends in the hash of its code.
 _CODE_HASH = re.compile("[0-9a-f]{16}$")
 _names_in_use: set[str] = set()
@@ -43,33 +39,54 @@ def _write(path: Path, data: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+def _installation() -> str:
+    """Each has files of its own, so that two Pythons can share a checkout."""
+    versions = sys.implementation.cache_tag, numba.__version__, llvmlite.__version__, np.__version__
+    return hashlib.sha256(repr(versions).encode()).hexdigest()[:6]
+
+
+def _writable_folder(function: Any) -> Path | None:
+    with contextlib.suppress(RuntimeError):
+        return Path(caching.CompileResultCacheImpl(function).locator.get_cache_path())
+    return None
+
+
+def _preferred_folder(function: Any) -> Path | None:
+    """Numba's first choice. In an image, it may hold compiled code and yet be read-only."""
+    if config.CACHE_LOCATOR_CLASSES:
+        return None
+    locator = caching.UserProvidedCacheLocator if config.CACHE_DIR else caching.InTreeCacheLocator
+    return Path(locator(function, function.__code__.co_filename).get_cache_path())
+
+
 class Cache(caching.NullCache):
     """One function's files. Each signature and processor has its code (.nbc) and a checksum (.nbi)."""
 
     def __init__(self, function: Any) -> None:
-        """Raises RuntimeError if no folder is writable."""
-        self._name = function.__qualname__
-        self._folder = Path(caching.CompileResultCacheImpl(function).locator.get_cache_path())
+        self._name, self._installation = function.__qualname__, _installation()
         self._module = Path(function.__code__.co_filename).stem.strip("<>")
+        self._folder = _writable_folder(function)
+        self._sources = [folder for folder in (self._folder, _preferred_folder(function)) if folder]
         _names_in_use.add(self._name)
 
     @property
-    def cache_path(self) -> str:
-        return str(self._folder)
+    def cache_path(self) -> str | None:
+        return str(self._folder) if self._folder else None
 
-    def _file(self, args: Any, context: Any, suffix: str) -> Path:
-        variant = repr((describe_types(args), context.codegen().magic_tuple())).encode()
-        name = f"{self._module}.{self._name}-{_INSTALLATION}-{hashlib.sha256(variant).hexdigest()[:12]}"
-        return self._folder / f"{name}.{suffix}"
+    def _stem(self, signature: Any, context: Any) -> str:
+        args, _ = sigutils.normalize_signature(signature)
+        variant = hashlib.sha256(repr((describe_types(args), context.codegen().magic_tuple())).encode())
+        return f"{self._module}.{self._name}-{self._installation}-{variant.hexdigest()[:12]}"
 
     def read(self, args: Any, context: Any) -> bytes | None:
         """What was saved for these argument types, if it is whole."""
-        try:
-            checksum = self._file(args, context, "nbi").read_bytes()
-            data = self._file(args, context, "nbc").read_bytes()
-        except OSError:
-            return None
-        return data if hashlib.sha256(data).digest() == checksum else None
+        stem = self._stem(args, context)
+        for folder in self._sources:
+            with contextlib.suppress(OSError):
+                data = (folder / f"{stem}.nbc").read_bytes()
+                if hashlib.sha256(data).digest() == (folder / f"{stem}.nbi").read_bytes():
+                    return data
+        return None
 
     def load_overload(self, args: Any, context: Any) -> Any:
         data = self.read(args, context)
@@ -101,7 +118,10 @@ class Cache(caching.NullCache):
 
     def save_overload(self, args: Any, result: Any) -> None:
         library = result.library
-        if not isinstance(library, Library) or not library.is_unit or library.has_dynamic_globals:
+        if not (self._folder and isinstance(library, Library) and library.is_unit):
+            return
+        if library.has_dynamic_globals:
+            progress.say_once("code that reads a global array of over 1 MB, or a pointer, cannot be cached")
             return
         descriptor = copy.copy(result.fndesc)
         descriptor.typemap = descriptor.calltypes = descriptor.global_dict = None
@@ -109,20 +129,19 @@ class Cache(caching.NullCache):
         data = serialize.dumps(
             (descriptor, result.environment, result.signature, library.exports, units, prepare)
         )
+        stem = self._stem(args, result.target_context)
         try:
             self._folder.mkdir(parents=True, exist_ok=True)
-            self._remove_outdated()
-            _write(self._file(args, result.target_context, "nbc"), data)
-            _write(self._file(args, result.target_context, "nbi"), hashlib.sha256(data).digest())
+            self._remove_outdated(self._folder)
+            _write(self._folder / f"{stem}.nbc", data)
+            _write(self._folder / f"{stem}.nbi", hashlib.sha256(data).digest())
         except OSError as error:
-            progress.say_once(
-                f"compiled code could not be cached, and will be compiled again: {error.strerror}"
-            )
+            progress.say_once(f"warning: compiled code could not be cached: {error.strerror}")
 
-    def _remove_outdated(self) -> None:
+    def _remove_outdated(self, folder: Path) -> None:
         """Delete what this installation compiled from earlier versions of the function."""
         any_version = _CODE_HASH.sub("?" * 16, self._name)
-        for path in self._folder.glob(f"*.{any_version}-{_INSTALLATION}-*"):
+        for path in folder.glob(f"*.{any_version}-{self._installation}-*"):
             module, _, name = path.name.rsplit("-", 2)[0].rpartition(".")
             if module == self._module and name not in _names_in_use:
                 with contextlib.suppress(OSError):
@@ -131,12 +150,10 @@ class Cache(caching.NullCache):
     @contextlib.contextmanager
     def one_at_a_time(self, args: Any, context: Any) -> Iterator[None]:
         """Wait for any process that is compiling the same, so as to load its result."""
-        import filelock  # it is slow to import, and a warm start needs no lock
+        import filelock  # a warm start needs no lock
 
-        lock = filelock.FileLock(self._file(args, context, "lock"))
         with contextlib.ExitStack() as held:
-            with contextlib.suppress(
-                OSError, NotImplementedError
-            ):  # without a lock, each compiles for itself
-                held.enter_context(lock)
+            with contextlib.suppress(OSError, NotImplementedError):  # then each process compiles for itself
+                if self._folder:
+                    held.enter_context(filelock.FileLock(self._folder / f"{self._stem(args, context)}.lock"))
             yield

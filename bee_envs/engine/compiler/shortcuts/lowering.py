@@ -6,18 +6,21 @@ from typing import Any
 from llvmlite import ir
 from numba.core import cgutils, itanium_mangler, lowering, types
 from numba.core.errors import LoweringError
-from numba.np.arrayobj import load_item, store_item
 
 _WORD = ir.IntType(types.intp.bitwidth)
 #: Places in the structure that stands for an array.
 _DATA, _SHAPE = 4, 5
 
 
+def _describe_type(kind: Any) -> object:
+    if isinstance(kind, types.BaseTuple):  # a named tuple's name leaves out the order of its fields
+        return kind.name, getattr(kind, "fields", None), [_describe_type(member) for member in kind.types]
+    return kind.name
+
+
 def describe_types(kinds: Any) -> str:
     """A hash of Numba types that is the same in every process."""
-    return hashlib.sha256(repr([(kind.name, type(kind).__name__) for kind in kinds]).encode()).hexdigest()[
-        :12
-    ]
+    return hashlib.sha256(repr([_describe_type(kind) for kind in kinds]).encode()).hexdigest()[:12]
 
 
 def _is_element(array: Any, index: Any) -> bool:
@@ -26,6 +29,7 @@ def _is_element(array: Any, index: Any) -> bool:
     return (
         isinstance(array, types.Array)
         and array.layout == "C"
+        and array.aligned
         and isinstance(array.dtype, types.Number | types.Boolean | types.Record)
         and len(indices) == array.ndim
         and all(isinstance(kind, types.Integer) for kind in indices)
@@ -74,7 +78,7 @@ class Lower(lowering.Lower):
         array = self.typeof(value.name)
         if not (self._is_direct and _is_element(array, self.typeof(index.name))):
             return super().lower_getitem(resty, expr, value, index, signature)
-        element = load_item(self.context, self.builder, array, self._element_pointer(value, index))
+        element = self.context.unpack_value(self.builder, array.dtype, self._element_pointer(value, index))
         return self.context.cast(self.builder, element, signature.return_type, resty)
 
     def lower_setitem(self, target: Any, index: Any, value: Any, signature: Any) -> Any:
@@ -83,7 +87,9 @@ class Lower(lowering.Lower):
             return super().lower_setitem(target, index, value, signature)
         taken = self._cast_var(value, signature.args[2])
         element = self.context.cast(self.builder, taken, signature.args[2], array.dtype)
-        return store_item(self.context, self.builder, array, element, self._element_pointer(target, index))
+        return self.context.pack_value(
+            self.builder, array.dtype, element, self._element_pointer(target, index)
+        )
 
     def _field_array(self, array: Any, record: Any, offset: int) -> Any:
         structure = self.context.get_value_type(array)
