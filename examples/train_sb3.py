@@ -8,6 +8,7 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.evaluation import evaluate_policy  # SB3's own would ignore the masks
 
 import bee_training
+from bee_benchmarks.arena import rate_interval
 from bee_envs.engine import Purpose
 
 steps = int(sys.argv[1]) if len(sys.argv) > 1 else 200_000
@@ -19,4 +20,5 @@ model.learn(steps)
 
 unseen_deals = bee_training.make_vec_env("queenz", purpose=Purpose.EVALUATION, **settings)
 returns, _ = evaluate_policy(model, unseen_deals, n_eval_episodes=256, return_episode_rewards=True)
-print(f"mean return over 256 games: {np.mean(returns):+.2f} ± {1.96 * np.std(returns) / 256**0.5:.2f} (95%)")
+rate, low, high = rate_interval((np.array(returns) + 1) / 2, np.ones(256))  # a return is +1, 0 or -1
+print(f"wins in 256 games: {rate:.1%} ({low:.1%} to {high:.1%})")

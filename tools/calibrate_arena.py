@@ -5,11 +5,12 @@ The parts are coverage, sequential, mirror and pairing. Everything is seeded, so
 
 import collections
 import sys
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 import bee_envs
-from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played, Referee
 from bee_benchmarks.arena.results.result import summarise
@@ -20,6 +21,7 @@ from bee_benchmarks.arena.suite import read_suite
 from bee_benchmarks.stats.intervals import rate_interval
 from bee_benchmarks.stats.ratings import ELO
 from bee_benchmarks.stats.sequential import MARGIN, SequentialTest
+from bee_envs.engine import Array
 
 REPEATS = 2000
 #: Ratings, seats, deals, and what the luck of a deal sticks to.
@@ -35,13 +37,13 @@ FIELDS = [
 ]
 
 
-def simulated_plan(ratings, seats, deals):
-    entrants = [Entrant(f"agent {number}", "random", True) for number in range(len(ratings))]
+def simulated_plan(ratings: Sequence[float], seats: int, deals: int) -> Plan:
+    entrants = [enter("random", f"agent {number}") for number in range(len(ratings))]
     game = bee_envs.load("queenz", players=seats)
     return Plan(game, entrants, deals * Plan(game, entrants, 1, 0).deal_games, 0)
 
 
-def simulate(rows, ratings, luck, generator):
+def simulate(rows: Array, ratings: Sequence[float], luck: str, generator: np.random.Generator) -> None:
     """Fill in outcomes. A score is strength plus Gumbel noise, which makes the order exactly Plackett–Luce.
 
     On half of the deals the noise is not drawn afresh for each game, but stays with the seat or the agent.
@@ -58,13 +60,15 @@ def simulate(rows, ratings, luck, generator):
     rows["wins"] = rows["scores"] == rows["scores"].max(axis=1, keepdims=True)
 
 
-def true_win_rates(plan, ratings):
+def true_win_rates(plan: Plan, ratings: Sequence[float]) -> Array:
     weights = np.exp(np.array(ratings) / ELO)[plan.lineups]
     probabilities = weights / weights.sum(axis=1, keepdims=True)
     return np.bincount(plan.lineups.ravel(), probabilities.ravel()) / np.bincount(plan.lineups.ravel())
 
 
-def coverage(ratings, seats, deals, luck, repeats=REPEATS):
+def coverage(
+    ratings: Sequence[float], seats: int, deals: int, luck: str, repeats: int = REPEATS
+) -> tuple[Array, Array, Array]:
     """How often each agent's intervals hold the truth: for its win rate, its score and its rating."""
     plan, generator = simulated_plan(ratings, seats, deals), np.random.default_rng(0)
     rows, hits = new_rows(plan, range(plan.games)), []
@@ -81,7 +85,7 @@ def coverage(ratings, seats, deals, luck, repeats=REPEATS):
     return wins, scores, rated[1:]  # the anchor's rating is 0 by definition
 
 
-def verdicts(probability, games_alike, repeats=REPEATS):
+def verdicts(probability: float, games_alike: bool, repeats: int = REPEATS) -> tuple[dict[str, float], float]:
     """The share of each verdict, and the median games, if the first agent wins with this probability."""
     generator, found, lengths = np.random.default_rng(0), collections.Counter(), []
     draws = 1 if games_alike else 2  # both games of a deal going one way is the hardest case
@@ -94,14 +98,14 @@ def verdicts(probability, games_alike, repeats=REPEATS):
     return {verdict: count / repeats for verdict, count in sorted(found.items())}, np.median(lengths)
 
 
-def first_agent_wins(game, agents, deals):
+def first_agent_wins(game: str, agents: Sequence[str], deals: int) -> Array:
     """The first agent's share of each game of each deal."""
     plan = Plan(bee_envs.load(game), [enter(agent) for agent in agents], 2 * deals, 0)
     rows = np.concatenate([played.rows for played in play(Referee(plan))])
     return rows["wins"][rows["entrants"] == 0].reshape(deals, 2)
 
 
-def mirror(game, agent, deals, repeats=REPEATS):
+def mirror(game: str, agent: str, deals: int, repeats: int = REPEATS) -> tuple[float, float]:
     """How often an agent is told apart from itself: by the interval, and by the sequential test."""
     scores = first_agent_wins(game, [agent, agent], deals * repeats).mean(axis=1).reshape(repeats, deals)
     _, low, high = rate_interval(scores, np.ones(deals))
@@ -113,7 +117,7 @@ def mirror(game, agent, deals, repeats=REPEATS):
     )
 
 
-def pairing(game, agent, deals):
+def pairing(game: str, agent: str, deals: int) -> tuple[float, ...]:
     """The interval's width as a share of its width if no two games shared a deal, and that share's interval.
 
     Both designs swap seats, so this is the gain from sharing deals alone.
@@ -124,11 +128,11 @@ def pairing(game, agent, deals):
     return np.sqrt(wins.sum(axis=1).var() / wins.var(axis=0).sum()), *np.quantile(ratios, [0.025, 0.975])
 
 
-def _span(shares):
+def _span(shares: Array) -> str:
     return "–".join(dict.fromkeys(f"{100 * share:.1f}" for share in (min(shares), max(shares)))) + "%"
 
 
-def report(part):
+def report(part: str) -> Iterator[str]:
     if part == "coverage":
         for field in FIELDS:
             yield f"{field}: win rate, score, rating: " + ", ".join(map(_span, coverage(*field)))

@@ -17,11 +17,12 @@ from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import ALPHA, is_found
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import metrics_of
+from bee_envs.engine import Array
 
 ANY = "any finding, corrected"
 
 
-def count_alarms(name, repeats, deals):
+def count_alarms(name: str, repeats: int, deals: int) -> dict[str, Array]:
     """For each metric tested alone, and for the corrected family, whether each repeat raised an alarm."""
     game = bee_envs.load(name)
     lab, alarms = Lab("compare", game, "random"), collections.defaultdict(list)

@@ -18,7 +18,7 @@ from bee_agents.networks.weights import read_tensors, shipped_file
 from bee_benchmarks.arena import Result, Standing, run_arena
 from bee_benchmarks.pages import markdown_table, split_page, write_figures
 from bee_envs.engine import Game
-from bee_envs.engine.agents import act_in_batch, make_agent
+from bee_envs.engine.agents import act_in_batch, make_agent, parse_agent
 from bee_envs.support.errors import import_extra
 from bee_envs.support.files import read_json, write_json
 from bee_training import curve
@@ -68,7 +68,10 @@ def timed_agent(game: Game, agent: str) -> tuple[str, float]:
 
 
 def _rate(agent: Standing) -> str:
-    return f"{agent.win_rate:.1%} ({100 * agent.ci_low:.1f}–{100 * agent.ci_high:.1f})"
+    if agent.repeats and agent.distinct_games == 1:
+        return f"one game, {'won' if agent.win_rate else 'lost'}"
+    note = f", from {agent.distinct_games} distinct games" if agent.repeats else ""
+    return f"{agent.win_rate:.1%} ({100 * agent.ci_low:.1f}–{100 * agent.ci_high:.1f}{note})"
 
 
 def _digest(game: Game, agents: list[str]) -> str:
@@ -84,7 +87,7 @@ class Leaderboard:
         self._folder, self._sizes, self._workers = folder, sizes, workers
 
     def _match(self, game: Game, agents: list[str], games: int) -> Result:
-        kinds = [agent.partition(":")[0] for agent in agents]
+        kinds = [parse_agent(agent).target for agent in agents]
         name = "-".join([game.name, f"{game.num_players}p", *kinds, _digest(game, kinds)])
         result = run_arena(game, agents, games, SEED, workers=self._workers, out=self._folder / name)
         print(name, _rate(result.agents[0]), flush=True)
@@ -105,7 +108,7 @@ class Leaderboard:
         ]
         for result in [timed, *(self._match(game, list(pair), self._sizes.pair) for pair in PAIRS)]:
             own, other = result.agents
-            names = (f"`{agent.name.partition(':')[0]}`" for agent in result.agents)
+            names = (f"`{parse_agent(agent.name).target}`" for agent in result.agents)
             scores = f"{own.mean_score:.1f} to {other.mean_score:.1f}"
             spent = " and ".join(times) if result is timed else ""
             yield [game.spec.title, *names, f"{result.games:,}", _rate(own), scores, spent]

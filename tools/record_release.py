@@ -15,7 +15,9 @@ import pickle
 import random
 import sys
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import gymnasium
 import typer
@@ -59,17 +61,17 @@ CONTRACTS = ("bee_envs.engine.hooks", "bee_envs.engine.stepping")
 OPENING_STEPS = 30
 
 
-def find(name):
+def find(name: str) -> Any:
     """What `module:attribute` stands for."""
     module, _, path = name.partition(":")
     return functools.reduce(getattr, path.split("."), importlib.import_module(module))
 
 
-def is_ours(thing):
+def is_ours(thing: object) -> bool:
     return getattr(thing, "__module__", "").startswith("bee_")
 
 
-def parameters_of(function):
+def parameters_of(function: Any) -> str | None:
     """Each parameter as it is written, less its type and with `=` for any default; None if there are none."""
     if not is_ours(function) or not callable(function) or isinstance(function, enum.EnumMeta):
         return None
@@ -84,13 +86,13 @@ def parameters_of(function):
     return str(inspect.Signature(parameters)).replace("=Ellipsis", "=")
 
 
-def members_of(kind):
+def members_of(kind: type) -> list[str]:
     """The public names that our code gives a class."""
     names = {name for base in kind.__mro__ if is_ours(base) for name in vars(base)}
     return sorted(name for name in names if not name.startswith(("_", "model_")) and hasattr(kind, name))
 
 
-def public_names():
+def public_names() -> Iterator[str]:
     names = [f"{package}:{name}" for package in PACKAGES for name in importlib.import_module(package).__all__]
     for module in map(importlib.import_module, CONTRACTS):
         own = [name for name, thing in vars(module).items() if inspect.getmodule(thing) is module]
@@ -101,7 +103,7 @@ def public_names():
             yield from (f"{name}.{member}" for member in members_of(find(name)))
 
 
-def sample_objects():
+def sample_objects() -> dict[str, Any]:
     """One of each object whose attributes users read."""
     game = bee_envs.load("pollen")
     turns = bee_envs.env(game)
@@ -122,12 +124,12 @@ def sample_objects():
     }
 
 
-def attributes_of(thing):
+def attributes_of(thing: object) -> list[str]:
     names = {*getattr(thing, "__dict__", ()), *members_of(type(thing))}
     return sorted(name for name in names if not name.startswith("_"))
 
 
-def commands(command=None, name="bee"):
+def commands(command: Any = None, name: str = "bee") -> dict[str, Any]:
     """Each command's arguments in order, and its flags. A value that may be left out is in brackets."""
     command = command or typer.main.get_command(cli.build_app())
     found = {name: {"arguments": [], "flags": {}}}
@@ -144,7 +146,7 @@ def commands(command=None, name="bee"):
     return found
 
 
-def routes():
+def routes() -> dict[str, dict[str, bool]]:
     """Each route of the browser table, with what a request may hold and whether it must."""
     api = server.build_app(None, None).openapi()
     found = {}
@@ -160,13 +162,13 @@ def routes():
     return found
 
 
-def entry_points():
+def entry_points() -> dict[str, dict[str, str]]:
     """The names in each group, with what they stand for."""
     project = tomllib.loads((Path(bee_envs.__file__).parents[1] / "pyproject.toml").read_text())["project"]
     return project["entry-points"] | {"scripts": project["scripts"]}
 
 
-def agent_settings():
+def agent_settings() -> dict[str, dict[str, Any]]:
     """Each agent's settings with their defaults."""
     return {
         name: {key: each.default for key, each in inspect.signature(find(target)).parameters.items()}
@@ -174,7 +176,7 @@ def agent_settings():
     }
 
 
-def vocabulary(game):
+def vocabulary(game: bee_envs.Game) -> dict[str, Any]:
     """The names of one game."""
     return {
         "players": list(game.spec.players),
@@ -187,7 +189,7 @@ def vocabulary(game):
     }
 
 
-def play(state, rng, steps=None):
+def play(state: bee_envs.State, rng: random.Random, steps: int | None = None) -> list[str]:
     """Play random moves, to the end or for `steps`, and return their names."""
     moves = []
     while not state.is_over and len(moves) != steps:
@@ -196,7 +198,7 @@ def play(state, rng, steps=None):
     return moves
 
 
-def mid_game(game):
+def mid_game(game: bee_envs.Game) -> tuple[bee_envs.State, dict[str, Any]]:
     """A state in mid-game, and its description with one way to finish it."""
     state, rng = game.new_state(1), random.Random(1)
     play(state, rng, OPENING_STEPS)
@@ -207,13 +209,13 @@ def mid_game(game):
     return state, story | {"moves": moves, "scores": end.scores.tolist(), "returns": end.returns.tolist()}
 
 
-def write(path, data):
+def write(path: Path, data: dict[str, Any]) -> None:
     """One key a line, so that the file is short and a search finds the line."""
     lines = ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
     path.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
 
 
-def record(folder):
+def record(folder: Path) -> None:
     folder.mkdir()
     names = dict.fromkeys(MODULES) | {name: parameters_of(find(name)) for name in public_names()}
     write(folder / "names.json", names)

@@ -5,23 +5,26 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import bee_envs
 from bee_benchmarks.arena import run_arena
+from bee_envs.engine import Game
 
 GAMES = 1_000_000
 SEARCH_SECONDS = 40
 ROUNDS = 3
 
 
-def seconds(function, *arguments, **options):
+def seconds(function: Callable[..., object], *arguments: Any, **options: Any) -> float:
     started = time.perf_counter()
     function(*arguments, **options)
     return time.perf_counter() - started
 
 
-def write_bare_playouts(game, games, path):
+def write_bare_playouts(game: Game, games: int, path: Path) -> None:
     """The yardstick: playouts, and a row for each that is shorter than the arena's."""
     with path.open("w", newline="") as file:
         for first in range(0, games, 10_000):
@@ -31,23 +34,25 @@ def write_bare_playouts(game, games, path):
             csv.writer(file).writerows(rows)
 
 
-def time_random_games(game, folder):
+def time_random_games(game: Game, folder: Path) -> None:
     run_arena(game, ["random", "random"], 20_000, out=folder / "warm")
     game.playouts(1)
     bare = GAMES / 5 / seconds(write_bare_playouts, game, GAMES // 5, folder / "bare.csv")
     peaks = []
 
-    def watch(done, total):
+    def note_peak(done: int, total: int) -> None:
         peaks.append(
             resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2 ** (20 if sys.platform == "darwin" else 10)
         )
 
-    arena = GAMES / seconds(run_arena, game, ["random", "random"], GAMES, out=folder / "run", progress=watch)
+    arena = GAMES / seconds(
+        run_arena, game, ["random", "random"], GAMES, out=folder / "run", progress=note_peak
+    )
     print(f"random: {arena:,.0f} games/s; bare playouts with rows: {bare:,.0f}; ratio {arena / bare:.2f}")
     print(f"peak memory: {peaks[len(peaks) // 10]:.0f} MB after a tenth, {peaks[-1]:.0f} MB at the end")
 
 
-def time_workers(game):
+def time_workers(game: Game) -> None:
     agents = [f"mcts:simulations={game.spec.search.simulations // 8}", "random"]
     run_arena(game, agents, 2)
     games = round(SEARCH_SECONDS * 8 / seconds(run_arena, game, agents, 8))

@@ -44,7 +44,7 @@ docstrings.
 """
 
 
-def source_folders():
+def source_folders() -> list[Path]:
     """The folder of each package in the wheel, and of these tools."""
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     packages = project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]
@@ -52,7 +52,7 @@ def source_folders():
 
 
 @functools.cache
-def load_source():
+def load_source() -> griffe.ModulesCollection:
     """All of our modules, by their dotted names."""
     loader = griffe.GriffeLoader(
         search_paths=[folder.parent for folder in source_folders()],
@@ -66,14 +66,14 @@ def load_source():
     return loader.modules_collection
 
 
-def own_members(parent):
+def own_members(parent: griffe.Object) -> list[griffe.Object]:
     """What a module or a class defines itself, under names without an underscore in front."""
     return [
         member for name, member in parent.members.items() if not name.startswith("_") and not member.is_alias
     ]
 
 
-def exports(module_name):
+def exports(module_name: str) -> dict[str, griffe.Object]:
     """The definition of each name in a module's `__all__`, with related ones together."""
     module = load_source()[module_name]
     members = {name: module[name] for name in module.exports}
@@ -81,24 +81,24 @@ def exports(module_name):
     return dict(sorted(found.items(), key=lambda item: (item[1].module.path, getattr(item[1], "lineno", 0))))
 
 
-def public_parts(definition):
+def public_parts(definition: griffe.Object) -> list[griffe.Object]:
     """The members that are public because a class or a module is. A package has an `__all__` instead."""
     if definition.is_class or (definition.is_module and not definition.is_init_module):
         return own_members(definition)
     return []
 
 
-def first_line(module):
+def first_line(module: griffe.Module) -> str:
     """The first line of a module's docstring, less any sentence that only leads into a list."""
     line = module.docstring.lines[0] if module.docstring else ""
     return re.sub(r"(?<=\.) [^.]*:$", "", line)
 
 
-def one_line(text):
+def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def format_section(section):
+def format_section(section: griffe.DocstringSection) -> str:
     """One section of a docstring as Markdown."""
     kind = section.kind.value
     if kind == "text":
@@ -118,13 +118,13 @@ def format_section(section):
     return f"**{section.title}:** {section.value.contents}"
 
 
-def format_docstring(definition):
+def format_docstring(definition: griffe.Object) -> list[str]:
     return (
         [format_section(section) for section in definition.docstring.parsed] if definition.docstring else []
     )
 
 
-def format_call(name, function):
+def format_call(name: str, function: griffe.Function) -> str:
     """How a function or a method is called, with a note if jitted code can call it."""
     signature = function.signature(return_type=True, name=name)
     call = "`" + re.sub(r"\((self|cls)\b(, )?", "(", signature, count=1) + "`"
@@ -132,7 +132,7 @@ def format_call(name, function):
     return f"{call} (*jitted*)" if decorators & JITTED else call
 
 
-def format_definition(name, definition, level):
+def format_definition(name: str, definition: griffe.Object, level: int) -> list[str]:
     """The paragraphs for one public name, and for its members."""
     paragraphs = [f"{'#' * level} `{name}`"]
     if definition.is_function:
@@ -150,7 +150,7 @@ def format_definition(name, definition, level):
     return paragraphs
 
 
-def reference_page():
+def reference_page() -> str:
     """The whole text of docs/reference.md."""
     contents = "\n".join(
         f"- [`{name}`](#{name.replace('.', '')}): {first_line(load_source()[name])}"
@@ -173,7 +173,7 @@ def reference_page():
     return "\n\n".join(paragraphs) + "\n"
 
 
-def format_folder(package):
+def format_folder(package: griffe.Module) -> list[str]:
     """A table of one folder's modules, and then those of the folders inside it."""
     folder = package.filepath.parent.relative_to(ROOT).as_posix()
     paragraphs = [f"### `{folder}/`", first_line(package)]
@@ -194,7 +194,7 @@ def format_folder(package):
     return paragraphs
 
 
-def contributing_page():
+def contributing_page() -> str:
     """The whole text of docs/contributing.md: its own prose, and then the map."""
     prose = CONTRIBUTING.read_text(encoding="utf-8").partition(MAP_HEADING)[0]
     tables = [text for folder in source_folders() for text in format_folder(load_source()[folder.name])]

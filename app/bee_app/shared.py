@@ -34,6 +34,9 @@ Workers = Annotated[
     int | None, typer.Option(help="Processes to play in; every core unless given.", show_default=False)
 ]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
+OpeningTurns = Annotated[
+    int, typer.Option(metavar="N", help="Begin each deal with N random turns, so that games do not repeat.")
+]
 AsJson = Annotated[
     bool, typer.Option("--json", help="Print one JSON document; progress goes to standard error.")
 ]

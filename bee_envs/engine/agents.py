@@ -30,6 +30,7 @@ from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import read_json
 
+#: The file that makes a folder a training run.
 RUN_FILE = "run.json"
 #: The setting that names a file or a folder, so that its value is text even if it looks like a number.
 PATH_SETTING = "path"
@@ -50,9 +51,11 @@ class Agent(Protocol):
     - `analyse(state)`, which returns (action, value) pairs, best first.
     """
 
-    def act(self, state: State) -> int: ...
+    def act(self, state: State) -> int:
+        """The id of a legal action for the player to move."""
 
 
+#: An agent's name, the path of a training run, or the agent itself.
 AgentLike = str | os.PathLike[str] | Agent
 
 

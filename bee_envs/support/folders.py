@@ -31,10 +31,10 @@ def locked_folder(folder: Path, refusal: str) -> Iterator[None]:
 
 def new_numbered_folder(parent: Path, stem: str) -> Path:
     """Make the first of `stem-1`, `stem-2` and so on that is free. No two processes get the same one."""
-    parent.mkdir(parents=True, exist_ok=True)
+    parent.mkdir(parents=True, exist_ok=True)  # refuses a file in the way
     numbers = itertools.count(1)
     while True:
         folder = parent / f"{stem}-{next(numbers)}"
         with contextlib.suppress(FileExistsError):
-            folder.mkdir()
+            folder.mkdir(parents=True)
             return folder

@@ -97,8 +97,11 @@ def turn_of(agent, state):
 class PointsNow:
     """Takes the most points now: by enumeration up to 20,000 nodes, then among 3,000 random turns."""
 
-    def __init__(self, seed):
+    def __init__(self, seed=0):
         self.seed = seed
+
+    def reset(self, game, seat, seed):
+        self.seed = seed % 2**32
 
     def act(self, state):
         self.seed += 1

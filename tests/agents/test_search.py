@@ -6,7 +6,8 @@ import pytest
 
 import bee_agents
 import bee_envs
-from tests.agents.strength import match, shortfalls
+from bee_benchmarks.arena import run_arena
+from tests.agents.best_turns import shortfalls
 
 GAMES = bee_envs.available_games()
 AGENTS = ["random", "greedy", "mcts:simulations=24", "mcts:simulations=24,estimate=false"]
@@ -35,7 +36,7 @@ def test_greedy_finds_the_best_turn(name):
 
 @pytest.mark.parametrize("name", [name for name in GAMES if bee_envs.load(name).spec.estimate])
 def test_greedy_beats_random(name):
-    assert match(bee_envs.load(name), "greedy", "random", 20)[0].mean() >= 0.7
+    assert run_arena(name, ["greedy", "random"], 20).agents[0].win_rate >= 0.7
 
 
 @pytest.mark.parametrize("agent", AGENTS)
@@ -86,7 +87,7 @@ def test_mcts_blocks_and_proves_a_double_threat():
 
 
 def test_mcts_beats_random_without_an_estimate():
-    assert match(bee_envs.load("connect_four"), "mcts:simulations=300", "random", 20)[0].mean() >= 0.9
+    assert run_arena("connect_four", ["mcts:simulations=300", "random"], 20).agents[0].win_rate >= 0.9
 
 
 def test_a_full_tree_still_gives_a_move(monkeypatch):

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from bee_app.commands.balance import Session
 from tests.app.test_cli import bee, refusal
 
 
@@ -34,6 +35,12 @@ def test_each_run_gets_a_new_folder(capsys):
         output = balance(capsys, "compare pollen --with head_start.1=9 --games 60")
         page = Path("runs", "balance", f"pollen-compare-{number}", "report.html")
         assert "Seat 0's win rate: lower" in output and str(page) in output and page.exists()
+
+
+def test_two_commands_started_together_get_a_folder_each():
+    first, second = Session("report", "pollen"), Session("report", "pollen")
+    with first.running() as one, second.running() as other:
+        assert one["out"] != other["out"]
 
 
 def test_the_second_rule_set_is_laid_over_the_first(capsys):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -127,6 +128,50 @@ def test_damaged_rows_are_refused_and_kept(folder, damage):
     rows.write_bytes(b"".join(damage(rows.read_bytes().splitlines(keepends=True))))
     before = snapshot(folder)
     with pytest.raises(BadInputError, match="changed or damaged"):
+        run_arena("pollen", AGENTS, 24, out=folder)
+    assert snapshot(folder) == before
+
+
+def quote_every_cell(rows):
+    return b"".join(b'"' + line.replace(b",", b'","') + b'"\n' for line in rows.splitlines())
+
+
+@pytest.mark.parametrize("games", [0, 8, 24])
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda rows: rows.replace(b"\n", b"\r\n"),
+        lambda rows: rows.replace(b"\n", b"\r"),
+        lambda rows: b"\xef\xbb\xbf" + rows,
+        lambda rows: rows.rstrip(),
+        lambda rows: rows + b"\n\n\n",
+        quote_every_cell,
+    ],
+)
+def test_rows_that_an_editor_has_saved_carry_on(folder, games, save):
+    rows = folder / "games.csv"
+    whole = rows.read_bytes()
+    rows.write_bytes(save(b"".join(whole.splitlines(keepends=True)[: 1 + games])))
+    assert run_arena("pollen", AGENTS, 24, out=folder).games_reused >= games - 2
+    assert rows.read_bytes() == whole
+
+
+@pytest.mark.parametrize(
+    ("save", "cause"),
+    [
+        (lambda text: text.replace(",", ";").encode(), "with commas"),
+        (lambda text: text.encode("utf-16"), "UTF-8"),
+        (
+            lambda text: re.sub(r"\d{18,}", lambda seed: f"{int(seed[0]):.5E}", text).encode(),
+            "spreadsheets round",
+        ),
+    ],
+)
+def test_rows_that_a_spreadsheet_has_changed_are_refused_with_the_cause(folder, save, cause):
+    rows = folder / "games.csv"
+    rows.write_bytes(save(rows.read_text()))
+    before = snapshot(folder)
+    with pytest.raises(BadInputError, match=cause):
         run_arena("pollen", AGENTS, 24, out=folder)
     assert snapshot(folder) == before
 

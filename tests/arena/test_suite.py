@@ -1,46 +1,62 @@
-import inspect
 import json
-from importlib.metadata import entry_points
+import shutil
 
 import pytest
 
-from bee_benchmarks.arena import run_suite
+from bee_benchmarks.arena import run_suite, suite
 from bee_benchmarks.arena.entrants import enter
-from bee_benchmarks.arena.suite import plan_matches, read_suite
+from bee_benchmarks.arena.suite import plan_matches, read_suite, suite_versions
 from bee_envs.engine import BadInputError, Purpose, derive_seed
 from tests.arena.helpers import read_rows
-from tools.record_suite import MOVES_FILE, fixed_values, record_game
+from tools.record_suite import MOVES, fixed_values, pin_suite, record_game
 
-LADDERS = read_suite()["ladders"]
-NEW_VERSION = "this changes the suite: give it a new version with `python -m tools.record_suite VERSION`"
+LADDERS = read_suite(1)["ladders"]
+EVERY_GAME = [(version, game) for version in suite_versions() for game in read_suite(version)["ladders"]]
+FIXED = "a version of the suite never changes, so a new setting's default must leave play as it was"
 
 
-@pytest.mark.parametrize("game", LADDERS)
-def test_the_opponents_play_as_they_did_when_this_version_was_made(game):
-    recorded = json.loads(MOVES_FILE.read_text())
+@pytest.mark.parametrize(("version", "game"), EVERY_GAME)
+def test_the_opponents_play_as_they_did_when_their_version_was_made(version, game):
+    recorded, pinned = json.loads((MOVES / f"{version}.json").read_text()), read_suite(version)
     moves = recorded.pop("ladders")
-    assert (recorded, list(moves)) == (fixed_values(), list(LADDERS)), NEW_VERSION
-    assert record_game(game) == moves[game], NEW_VERSION
+    assert (recorded, list(moves)) == (fixed_values(pinned), list(pinned["ladders"])), FIXED
+    assert record_game(pinned, game) == moves[game], FIXED
 
 
-def test_every_setting_of_every_opponent_is_pinned():
-    for opponent in {opponent for ladder in LADDERS.values() for opponent in ladder.values()}:
-        name, _, settings = opponent.partition(":")
-        (entry,) = entry_points(group="bee_envs.agents", name=name)
-        pinned = {setting.partition("=")[0] for setting in settings.split(",") if setting}
-        assert pinned == inspect.signature(entry.load()).parameters.keys() - {"seed", "ms", "path", "barred"}
+def test_the_suite_needs_none_of_the_shipped_weights(monkeypatch, tmp_path):
+    monkeypatch.setattr("bee_agents.networks.weights.shipped_file", lambda *_: tmp_path / "gone")
+    recorded = json.loads((MOVES / "1.json").read_text())["ladders"]["pollen-v0"]
+    assert record_game(read_suite(1), "pollen-v0") == recorded
 
 
 def test_other_weights_than_the_pinned_ones_are_refused():
-    suite = read_suite()
-    assert len(suite["weights"]) == 2 * len(LADDERS)
-    suite["weights"]["pollen-ppo.safetensors"] = "0" * 64
+    pinned = read_suite(1)
+    assert len(pinned["weights"]) == 2 * len(LADDERS)
+    pinned["weights"]["pollen-ppo.safetensors"] = "0" * 64
     with pytest.raises(BadInputError, match=r"pollen-ppo\.safetensors is not the file"):
-        plan_matches(suite, enter("random"))
+        plan_matches(pinned, enter("random"), "pollen")
+
+
+def test_a_new_version_leaves_the_first_runnable_and_its_folders_resuming(monkeypatch, tmp_path):
+    first = run_suite("random", "pollen", 2, out=tmp_path / "out", version=1)
+    monkeypatch.setattr(suite, "SUITES", shutil.copytree(suite.SUITES, tmp_path / "suites"))
+    with pytest.raises(BadInputError, match="the next version"):
+        pin_suite(1)
+    pin_suite(99)
+    assert run_suite("random", "pollen", 2).suite == 99
+    assert run_suite("random", "pollen", 2, out=tmp_path / "out") == first
+    with pytest.raises(BadInputError, match="unknown version of the suite"):
+        run_suite("random", version=98)
+
+
+def test_the_agent_is_rated_against_each_opponent():
+    for match in run_suite("random", "pollen", 4, version=1).matches[1:]:
+        agent = match.agents[0]
+        assert agent.win_rate < 0.5 and agent.rating_low < agent.rating < -100 and match.anchor == 1
 
 
 def test_a_part_of_the_suite_uses_its_own_deals_and_resumes(tmp_path):
-    result = run_suite("random", "pollen", 2, out=tmp_path)
+    result = run_suite("random", "pollen", 2, out=tmp_path, version=1)
     assert not result.is_full and [match.agents[1].name for match in result.matches] == list(
         LADDERS["pollen-v0"]
     )

@@ -43,7 +43,7 @@ def test_train_sb3(run):
     torch.set_num_threads(1)
     variables, output = run("train_sb3.py", "2048")
     assert variables["model"].num_timesteps == 2048
-    assert -1 < numbers(r"games: (\S+)", output)[0] < 1
+    assert 0 < numbers(r"games: (\S+)%", output)[0] < 100
 
 
 def test_my_agent(run):

@@ -1,5 +1,6 @@
 """`bee arena`"""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 from bee_app.shared import (
     AsJson,
     ComponentsFile,
+    OpeningTurns,
     Players,
     Ray,
     Seed,
@@ -22,7 +24,7 @@ from bee_envs.engine import require
 from bee_envs.engine.components import fold_key
 
 if TYPE_CHECKING:
-    from bee_benchmarks.arena import Result, Standing, SuiteResult
+    from bee_benchmarks.arena import Result, SuiteResult
 
 COLUMNS = ("win rate", "95% interval", "Elo", "95% interval", "mean score", "ms a move")
 
@@ -55,17 +57,24 @@ UntilDecided = Annotated[
 Suite = Annotated[
     bool, typer.Option("--suite", help="Score one agent against the fixed ladder. GAME may be left out.")
 ]
+SuiteVersion = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Play this version of the suite, not the newest.", show_default=False),
+]
 
 
 def _rate(rate: float, low: float, high: float) -> list[str]:
     return [f"{rate:.1%}", f"{low:.1%} to {high:.1%}"]
 
 
-def _cells(agent: "Standing") -> list[str]:
+def _cells(result: "Result", number: int) -> list[str]:
+    agent = result.agents[number]
+    rate, interval = _rate(agent.win_rate, agent.ci_low, agent.ci_high)
     return [
-        *_rate(agent.win_rate, agent.ci_low, agent.ci_high),
+        rate,
+        "one game" if agent.repeats and agent.distinct_games == 1 else interval,
         f"{agent.rating:+.0f}",
-        f"{agent.rating_low:+.0f} to {agent.rating_high:+.0f}",
+        "anchor" if number == result.anchor else f"{agent.rating_low:+.0f} to {agent.rating_high:+.0f}",
         f"{agent.mean_score:.1f}",
         "" if agent.ms_per_move is None else f"{agent.ms_per_move:.3f}",
     ]
@@ -97,12 +106,17 @@ def _print_verdict(result: "Result") -> None:
         "even": f"they are even, to within {0.5 - MARGIN:.0%} to {0.5 + MARGIN:.0%}",
         "undecided": "undecided; allow more --games",
     }
+    if all(agent.repeats for agent in result.agents):
+        verdicts["undecided"] = "undecided, since the games repeat"
     print(f"Sequential test, with error rates of at most {ERROR_RATE:.0%}: {verdicts[str(result.verdict)]}.")
 
 
 def _print_result(result: "Result") -> None:
     print(result.headline())
-    print_table(["agent", *COLUMNS], ([agent.name, *_cells(agent)] for agent in result.agents))
+    print_table(
+        ["agent", *COLUMNS],
+        ([agent.name, *_cells(result, number)] for number, agent in enumerate(result.agents)),
+    )
     if len(result.agents) > 2:
         _print_pairwise(result)
     _print_forfeits(result)
@@ -111,13 +125,22 @@ def _print_result(result: "Result") -> None:
 
 
 def _print_suite(result: "SuiteResult") -> None:
-    rows = ([match.game, match.agents[1].name, *_cells(match.agents[0])] for match in result.matches)
+    rows = ([match.game, match.agents[1].name, *_cells(match, 0)] for match in result.matches)
     print_table(["game", "opponent", *COLUMNS], rows, left=2)
     for match in result.matches:
         _print_forfeits(match)
     score, interval = _rate(result.score, result.ci_low, result.ci_high)
     scope = "suite" if result.is_full else "part of suite"
     print(f"{result.agent} scores {score} ({interval}) on {scope} {result.suite}")
+
+
+def _print_work(matches: list["Result"], as_json: bool) -> None:
+    reused = sum(match.games_reused for match in matches)
+    played = sum(match.games for match in matches) - reused
+    print(
+        f"Games played now: {played:,}. Reused from the results folder: {reused:,}.",
+        file=sys.stderr if as_json else sys.stdout,
+    )
 
 
 def _run_suite(names: list[str], games: int | None, options: dict[str, Any]) -> "SuiteResult":
@@ -148,7 +171,9 @@ def command(
     replays: Replays = False,
     move_timeout: MoveTimeout = 60,
     until_decided: UntilDecided = False,
+    opening_turns: OpeningTurns = 0,
     suite: Suite = False,
+    suite_version: SuiteVersion = None,
     settings: Settings = None,
     components: ComponentsFile = None,
     as_json: AsJson = False,
@@ -158,17 +183,19 @@ def command(
 
     options: dict[str, Any] = {"workers": workers, "ray": ray, "out": out}
     options |= {"replays": replays, "move_timeout": move_timeout}
-    if suite:
+    if suite or suite_version is not None:
         require(
-            players is None and not (seed or settings or components or until_decided),
-            "the suite is fixed, so it takes no --players, --seed, --set, --components or --until-decided",
+            players is None and not (seed or settings or components or until_decided or opening_turns),
+            "the suite is fixed, so it takes no --players, --seed, --set, --components, --until-decided "
+            "or --opening-turns",
         )
-        scored = _run_suite(names, games, options)
+        scored = _run_suite(names, games, options | {"version": suite_version})
         print_json(scored.to_dict()) if as_json else _print_suite(scored)
+        _print_work(scored.matches, as_json)
         return
     game = load_game(names[0], _count_players(names, players, settings), settings, components)
+    options |= {"until_decided": until_decided, "opening_turns": opening_turns}
     with progress_bar("Playing") as progress:
-        result = run_arena(
-            game, names[1:], games, seed, until_decided=until_decided, progress=progress, **options
-        )
+        result = run_arena(game, names[1:], games, seed, progress=progress, **options)
     print_json(result.to_dict()) if as_json else _print_result(result)
+    _print_work([result], as_json)

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import inspect
-import itertools
 import shlex
 import sys
 import textwrap
@@ -17,6 +16,7 @@ from bee_app.shared import (
     AsJson,
     ComponentsFile,
     GameName,
+    OpeningTurns,
     Players,
     Ray,
     Seed,
@@ -28,7 +28,8 @@ from bee_app.shared import (
     progress_bar,
     split_settings,
 )
-from bee_envs.engine import Game, require
+from bee_envs.engine import require
+from bee_envs.support.folders import new_numbered_folder
 
 if TYPE_CHECKING:
     from bee_benchmarks.balance.lab import Running
@@ -37,6 +38,7 @@ command = typer.Typer(help="Ask whether a game is fair, what matters in it, and 
 
 HEADINGS = {"findings": "Findings", "observations": "Measured", "open_questions": "Still open"}
 WIDTH = 100
+RUNS = Path("runs", "balance")
 
 Document = dict[str, Any]
 
@@ -57,11 +59,6 @@ Metrics = Annotated[
 ]
 
 
-def _new_folder(game: Game, kind: str) -> Path:
-    folders = (Path("runs", "balance", f"{game.name}-{kind}-{number}") for number in itertools.count(1))
-    return next(folder for folder in folders if not folder.exists())
-
-
 class Session:
     """The arguments that all five commands share."""
 
@@ -76,25 +73,40 @@ class Session:
         settings: Settings = None,
         components: ComponentsFile = None,
         seed: Seed = 0,
+        opening_turns: OpeningTurns = 0,
         workers: Workers = None,
         ray: Ray = None,
         out: Out = None,
         as_json: AsJson = False,
     ) -> None:
-        self.game, self.as_json, self.folder = (
-            load_game(game_name, players, settings, components),
-            as_json,
-            out,
-        )
-        if out is None and (kind == "tune" or not (as_json or kind == "power")):
-            self.folder = _new_folder(self.game, kind)
+        from bee_benchmarks.arena.results.folder import game_as_stored, read_manifest
+
+        self.game = game_as_stored(load_game(game_name, players, settings, components), read_manifest(out))
+        self.as_json, self.folder = as_json, out
+        writes_anyway = kind == "tune" or not (as_json or kind == "power")
+        self._stem = f"{self.game.name}-{kind}" if out is None and writes_anyway else None
         self._given: Running = {"agent": agent, "games": games, "effort": effort, "seed": seed}
-        self._given |= {"workers": workers, "ray": ray}
+        self._given |= {"workers": workers, "ray": ray, "opening_turns": opening_turns}
+
+    @contextlib.contextmanager
+    def _own_folder(self) -> Iterator[None]:
+        """Make a new folder, if one is wanted and none was given. A refusal leaves no empty one behind."""
+        if self._stem is None:
+            yield
+            return
+        made = [folder for folder in (RUNS, RUNS.parent) if not folder.exists()]
+        self.folder = new_numbered_folder(RUNS, self._stem)
+        try:
+            yield
+        finally:
+            with contextlib.suppress(OSError):  # it is not empty
+                for folder in (self.folder, *made):
+                    folder.rmdir()
 
     @contextlib.contextmanager
     def running(self) -> Iterator["Running"]:
         try:
-            with progress_bar("Playing") as progress:
+            with self._own_folder(), progress_bar("Playing") as progress:
                 yield self._given | {"out": self.folder, "progress": progress}
         except KeyboardInterrupt:
             if self.folder:

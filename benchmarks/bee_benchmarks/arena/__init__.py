@@ -1,6 +1,7 @@
 """Tournaments between agents, with intervals, ratings and results on disk. See docs/arena.md."""
 
 from bee_benchmarks.arena.policy import Policy
+from bee_benchmarks.arena.repeats import RepeatedGamesWarning
 from bee_benchmarks.arena.results.folder import claim_folder
 from bee_benchmarks.arena.results.result import Result, Standing
 from bee_benchmarks.arena.run import run_arena
@@ -9,6 +10,7 @@ from bee_benchmarks.stats.intervals import rate_interval
 
 __all__ = [
     "Policy",
+    "RepeatedGamesWarning",
     "Result",
     "Standing",
     "SuiteResult",

@@ -1,68 +1,96 @@
 """`Entrant`: an agent as it was entered, in a form that any worker can build."""
 
-import hashlib
 import os
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from bee_benchmarks.arena.agent_files import (
+    BUILTIN_PACKAGES,
+    Pin,
+    is_path_setting,
+    pin_helpers,
+    pin_settings,
+    run_files,
+)
 from bee_envs.engine import Agent, require
-from bee_envs.engine.agents import RUN_FILE, AgentLike, make_agent
-
-#: Agents from these packages are known to decide from resampled states alone, so they get the real batch.
-BUILTIN_PACKAGES = ("bee_agents", "bee_benchmarks", "bee_training")
+from bee_envs.engine.agents import AgentLike, AgentName, make_agent, parse_agent
 
 
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    source: str | Agent  # a name whose path, if it has one, is absolute; or the object itself
+    source: AgentName | Agent  # a name whose paths are absolute, or the object itself
     is_builtin: bool
-    files: tuple[Path, ...] = ()  # what its play depends on
-    sha256: str | None = None  # of those files
+    #: An installed agent's name with its settings as they were typed, whatever it is called in the results.
+    settings: str | None = None
+    #: Its own Python file, or its training run.
+    own_files: Pin | None = None
+    #: The files that its settings name, and the helpers that it imports.
+    other_files: Mapping[str, Pin] = field(default_factory=dict)
 
     @property
-    def settings(self) -> str | None:
-        """An installed agent's name with its settings, whatever it was entered as."""
-        return self.source if isinstance(self.source, str) and not self.files else None
+    def installed(self) -> AgentName | None:
+        """The parsed name, if this is an installed agent."""
+        return self.source if isinstance(self.source, AgentName) and self.source.kind == "installed" else None
+
+    @property
+    def family(self) -> str:
+        """An installed agent's name without its settings; nothing for any other agent."""
+        return self.installed.target if self.installed else ""
+
+    def build(self, seed: int) -> Agent:
+        """A new agent from the name. An object is returned as it is."""
+        return self.source.build(seed) if isinstance(self.source, AgentName) else self.source
 
     def check_files(self) -> None:
-        found = all(file.is_file() for file in self.files) and _digest(self.files) == self.sha256
-        require(found, f"{self.name} has changed during the run, or is not the same on every worker")
+        for pin in filter(None, (self.own_files, *self.other_files.values())):
+            require(
+                pin.holds(),
+                f"{self.name} has changed during the run, or is not the same on every worker: "
+                f"see {pin.files[0]}",
+            )
 
     def describe(self) -> dict[str, Any]:
-        return {"name": self.name, "settings": self.settings, "sha256": self.sha256}
-
-
-def _digest(files: tuple[Path, ...]) -> str | None:
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest() if files else None
+        return {
+            "name": self.name,
+            "settings": self.settings,
+            "sha256": self.own_files.sha256 if self.own_files else None,
+            "files": {label: pin.sha256 for label, pin in self.other_files.items()},
+        }
 
 
 def _is_builtin(module: str) -> bool:
     return module.partition(".")[0] in BUILTIN_PACKAGES
 
 
-def _from_name(name: str, is_path: bool) -> Entrant:
-    head, _, tail = name.rpartition(":")
-    if head.endswith(".py"):
-        file = Path(head).expanduser().resolve()
-        require(file.is_file(), f"there is no agent file {head}")
-        return Entrant(name, f"{file}:{tail}", False, (file,), _digest((file,)))
-    entries = () if is_path else entry_points(group="bee_envs.agents", name=name.partition(":")[0].lower())
-    for entry in entries:
-        return Entrant(name, name, _is_builtin(entry.module))
-    make_agent(Path(name) if is_path else name, 0)  # it is a training run, or this says what is wrong
-    text, settings = (name, "") if os.path.isdir(os.path.expanduser(name)) else (head, f":{tail}")
-    folder = Path(text).expanduser().resolve()
-    files = (folder / RUN_FILE, *sorted(folder.glob("*.safetensors")))
-    return Entrant(name, f"{folder}{settings}", True, files, _digest(files))
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().resolve())
+
+
+def _from_name(name: str, parsed: AgentName) -> Entrant:
+    paths = {key: _absolute(value) for key, value in parsed.settings.items() if is_path_setting(key, value)}
+    source = replace(parsed, settings={**parsed.settings, **paths})
+    if source.kind == "installed":
+        entry = next(iter(entry_points(group="bee_envs.agents", name=source.target)))
+        is_builtin = _is_builtin(entry.module)
+        files = pin_settings(paths if is_builtin else source.settings)
+        return Entrant(name, source, is_builtin, settings=name, other_files=files)
+    source = replace(source, target=_absolute(source.target))
+    target = Path(source.target)
+    if source.kind == "file":
+        files = pin_settings(source.settings) | pin_helpers(target)
+        return Entrant(name, source, False, own_files=Pin.of(target), other_files=files)
+    parsed.build(0)  # it is a training run, or this says what is wrong
+    return Entrant(name, source, True, own_files=Pin.of(*run_files(target)), other_files=pin_settings(paths))
 
 
 def enter(agent: AgentLike, name: str | None = None) -> Entrant:
     """An entrant from a name or an object. A user's file is not run here."""
     if isinstance(agent, str | os.PathLike):
-        found = _from_name(os.fspath(agent).strip(), not isinstance(agent, str))
+        found = _from_name(os.fspath(agent).strip(), parse_agent(agent))
     else:
         is_builtin = hasattr(make_agent(agent), "act_batch") and _is_builtin(type(agent).__module__)
         found = Entrant(type(agent).__name__, agent, is_builtin)

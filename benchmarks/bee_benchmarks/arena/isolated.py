@@ -15,7 +15,7 @@ from bee_benchmarks.arena.entrants import Entrant
 from bee_benchmarks.arena.policy import Policy
 from bee_benchmarks.workers.child import Child, ChildLostError, pack
 from bee_envs.engine import Array, BadInputError, Game, IllegalActionError, State
-from bee_envs.engine.agents import make_agent
+from bee_envs.engine.agents import AgentName
 
 #: The time for an agent's imports and its constructor, which the move timeout does not cover.
 START_SECONDS = 300
@@ -52,8 +52,8 @@ class Host:
 
     def _build(self, number: int, seed: int) -> Any:
         self._seed_globals(seed)
-        if isinstance(self._source, str):
-            return make_agent(self._source, seed)
+        if isinstance(self._source, AgentName):
+            return self._source.build(seed)
         return copy.deepcopy(self._source) if number or self._is_isolated else self._source
 
     def start(self) -> bool:
@@ -109,7 +109,7 @@ class UserAgent:
 
     def __init__(self, game: Game, entrant: Entrant, move_timeout: float | None) -> None:
         self._entrant, self._move_timeout = entrant, move_timeout
-        is_isolated = isinstance(entrant.source, str) or move_timeout is not None
+        is_isolated = isinstance(entrant.source, AgentName) or move_timeout is not None
         self._host = Host(game, entrant, is_isolated)
         self._packed = pack(self._host) if is_isolated else None
         self._child: Child | None = None

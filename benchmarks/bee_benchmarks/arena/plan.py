@@ -24,6 +24,7 @@ from bee_envs.support.errors import brief
 MAX_ENTRANTS = 64
 MAX_LINEUPS = 100_000
 MAX_GAMES = 10**12
+MAX_OPENING_TURNS = 1000
 MAX_MOVE_SECONDS = 1_000_000
 
 
@@ -43,10 +44,12 @@ class Plan:
     recorded: int = 0  # the moves of this many games are kept, for replays
     until_decided: bool = False
     purpose: Purpose = Purpose.EVALUATION
+    opening_turns: int = 0  # each deal begins with this many random turns, the same in all its games
 
     def __post_init__(self) -> None:
         check_integer("the number of agents", len(self.entrants), 1, MAX_ENTRANTS)
         check_integer("the number of games", self.least_games, 1, MAX_GAMES)
+        check_integer("the opening turns", self.opening_turns, 0, MAX_OPENING_TURNS)
         require(len(self.entrants) == 2 or not self.until_decided, "--until-decided needs exactly two agents")
         lineups = math.comb(len(self.entrants), self.game.num_players)
         require(
@@ -102,6 +105,7 @@ class Plan:
             "move_timeout": self.move_timeout and float(self.move_timeout),
             "until_decided": bool(self.until_decided),
             "replays": min(self.recorded, self.games),
+            "opening_turns": int(self.opening_turns) or None,
         }
 
     def seating(self, games: Array) -> Array:

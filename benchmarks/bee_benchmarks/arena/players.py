@@ -10,7 +10,7 @@ from bee_benchmarks.arena.isolated import ForfeitError, Host, UserAgent, illegal
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.policy import draw
 from bee_envs.engine import Array, Batch, IllegalActionError, Purpose
-from bee_envs.engine.agents import act_in_batch, fair_view, make_agent
+from bee_envs.engine.agents import act_in_batch, fair_view
 from bee_envs.engine.toolkit.seeds import derive_seed
 
 
@@ -22,6 +22,7 @@ class Sitting:
     games: Array  # their numbers
     seating: Array  # [slot, seat] is an entrant
     turn: int  # of their rotations
+    trails: Array  # a hash of each one's moves so far
     forfeits: dict[int, tuple[int, str]] = field(default_factory=dict)  # by slot: the seat and the reason
 
     def forfeit(self, slot: int, error: ForfeitError) -> None:
@@ -42,8 +43,8 @@ class Player(Protocol):
 class BuiltinPlayer:
     def __init__(self, plan: Plan, entrant: int) -> None:
         plan.entrants[entrant].check_files()
-        source, turns = plan.entrants[entrant].source, range(plan.game.num_players)
-        self.agents = [make_agent(source, plan.agent_seed(entrant, turn)) for turn in turns]
+        seeds = (plan.agent_seed(entrant, turn) for turn in range(plan.game.num_players))
+        self.agents = [plan.entrants[entrant].build(seed) for seed in seeds]
         trial = plan.game.batch(1, seed=0, observe=False)  # compile, or refuse this game, off the clock
         trial.step(act_in_batch(self.agents[0], trial, trial.select(None)))
 

@@ -8,13 +8,14 @@ import numpy as np
 from bee_agents.base import choice_seed
 from bee_agents.random import RandomAgent
 from bee_benchmarks.arena.players import BuiltinPlayer, Player, Sitting
+from bee_benchmarks.arena.repeats import TRAIL_FACTOR
 from bee_envs.engine import Array, kernel, scratch
 from bee_envs.engine.stepping import random_action, step
 
 
 @kernel
 def _finish_each(
-    states: Array, rules: Array, slots: Array, seating: Array, seeds: Array, moves: Array
+    states: Array, rules: Array, slots: Array, seating: Array, seeds: Array, moves: Array, trails: Array
 ) -> None:
     rule_set, rng = rules[0], scratch(1)
     for i in range(len(states)):
@@ -22,7 +23,9 @@ def _finish_each(
         while not state.is_over:
             entrant = seating[i, state.player]
             rng[0] = choice_seed(seeds[entrant], slot)
-            step(state, rule_set, random_action(state, rng, 0))
+            action = random_action(state, rng, 0)
+            trails[i] = trails[i] * TRAIL_FACTOR + np.uint64(action + 1)
+            step(state, rule_set, action)
             slot.steps += 1
             moves[entrant] += 1
 
@@ -34,8 +37,9 @@ def finish_if_random(sitting: Sitting, players: Sequence[Player], clock: Array) 
     if len(seeds) == len(players):
         batch, moves = sitting.batch, np.zeros(len(players), np.int64)
         finish = batch.game.compile(_finish_each)
-        finish(batch.records[:0], batch.game.rules, batch.slots, sitting.seating, seeds, moves)  # load it
+        arguments = batch.game.rules, batch.slots, sitting.seating, seeds, moves, sitting.trails
+        finish(batch.records[:0], *arguments)  # load it
         started = time.perf_counter()
-        finish(batch.records, batch.game.rules, batch.slots, sitting.seating, seeds, moves)
+        finish(batch.records, *arguments)
         clock[:, 0] += (time.perf_counter() - started) * moves / moves.sum()
         clock[:, 1] += moves

@@ -20,6 +20,7 @@ class Policy(abc.ABC):
         return np.random.default_rng(0)
 
     def act(self, state: State) -> int:
+        """The action that `choose` gives for this one state."""
         answer = np.asarray(self.choose(state.observe()[None], state.action_mask()[None]))[0]
         return draw(answer, state.action_mask(), self._generator.random()) if answer.ndim else answer.item()
 

@@ -7,10 +7,12 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from bee_agents.random import RandomAgent
 from bee_benchmarks.arena.isolated import UserAgent
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.players import BuiltinPlayer, Player, Sitting, UserPlayer
 from bee_benchmarks.arena.playouts import finish_if_random
+from bee_benchmarks.arena.repeats import COMPARED_GAMES, TRAIL_FACTOR, fingerprints
 from bee_benchmarks.arena.results.rows import FORFEIT, new_rows
 from bee_envs.engine import Array
 
@@ -76,6 +78,9 @@ class Referee:
             for first in range(0, len(rows), size):
                 self._play(rows[first : first + size], turn, played)
         played.seconds = time.perf_counter() - started
+        for entrant in self.plan.entrants:
+            if not entrant.is_builtin:  # it may have read its files again for any of these games
+                entrant.check_files()
         if self._user_agents and size > 1:
             builtin = [entrant.is_builtin for entrant in self.plan.entrants]
             played.seconds = max(played.clock[builtin, 0].sum(), POLICY_SHARE * played.seconds)
@@ -83,11 +88,11 @@ class Referee:
 
     def _play(self, rows: Array, turn: int, played: Played) -> None:
         batch = self.plan.game.batch(len(rows), seed=rows["seed"].copy(), autoreset=False, observe=False)
-        sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn)
+        sitting = Sitting(batch, rows["game"], rows["entrants"].copy(), turn, np.zeros(len(rows), np.uint64))
         recorded = np.flatnonzero(rows["game"] < self.plan.recorded).tolist()
         history: dict[int, list[int]] = {slot: [] for slot in recorded}
         recorder = self.new_recorder(sitting)
-        if not (recorded or recorder):
+        if not (recorded or recorder or self.plan.opening_turns):
             finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
@@ -98,6 +103,9 @@ class Referee:
                     history[slot].append(int(actions[slot]))
             if recorder:
                 recorder.see(actions, playing)
+            sitting.trails[playing] = sitting.trails[playing] * TRAIL_FACTOR + (actions[playing] + 1).astype(
+                np.uint64
+            )
             playing &= ~batch.step(actions, playing)[1]
         _write_outcomes(rows, sitting)
         if recorder:
@@ -108,8 +116,11 @@ class Referee:
     def _ask(self, sitting: Sitting, playing: Array, clock: Array) -> Array:
         movers = sitting.seating[np.arange(len(playing)), sitting.batch.players]
         actions = np.zeros(len(playing), np.int64)
+        opening = playing & (sitting.batch.records["turn"] < self.plan.opening_turns)
+        if opening.any():  # this agent's moves follow from the deal's seed and the step
+            actions = RandomAgent(seed=0).act_batch(sitting.batch, opening)
         for entrant, player in enumerate(self._players):
-            where = playing & (movers == entrant)
+            where = playing & ~opening & (movers == entrant)
             if moves := np.count_nonzero(where):
                 chosen, seconds = player.move(sitting, where)
                 actions = np.where(where, chosen, actions)
@@ -121,11 +132,12 @@ def _write_outcomes(rows: Array, sitting: Sitting) -> None:
     """A forfeit ends the game with the points as they stand, and the other entrants' seats share the win."""
     batch = sitting.batch
     won = (batch.records["winners"][:, None] >> np.arange(batch.game.num_players)) & 1
-    rows["scores"], rows["steps"], rows["ending"] = (
-        batch.scores,
-        batch.slots["steps"],
-        batch.records["ending"],
-    )
+    rows["scores"] = batch.scores
+    rows["steps"] = batch.slots["steps"]
+    rows["ending"] = batch.records["ending"]
+    compared = np.count_nonzero(rows["game"] < COMPARED_GAMES)
+    if compared:
+        rows["fingerprint"][:compared] = fingerprints(batch.records[:compared], sitting.trails[:compared])
     for slot, (seat, _) in sitting.forfeits.items():
         won[slot] = sitting.seating[slot] != sitting.seating[slot, seat]
         rows["ending"][slot], rows["forfeit"][slot] = FORFEIT, seat

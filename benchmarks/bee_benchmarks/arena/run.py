@@ -1,18 +1,20 @@
 """`run_arena`: plays a tournament to its end."""
 
 import contextlib
+import warnings
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 
 import bee_envs
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.plan import MAX_GAMES, Plan
 from bee_benchmarks.arena.referee import BATCH_SIZE, Played, Referee
-from bee_benchmarks.arena.results.folder import FolderName
+from bee_benchmarks.arena.repeats import REPEATS_ADVICE, RepeatedGamesWarning, describe_repeats
+from bee_benchmarks.arena.results.folder import FolderName, game_as_stored, read_manifest
 from bee_benchmarks.arena.results.result import Result, summarise
 from bee_benchmarks.arena.results.store import open_store
 from bee_benchmarks.arena.results.tally import Tally
 from bee_benchmarks.workers import check_workers, spread
-from bee_envs.engine import Game, require
+from bee_envs.engine import Game, Purpose, require
 from bee_envs.engine.agents import AgentLike
 from bee_envs.engine.registry import find_spec
 from bee_envs.engine.toolkit.seeds import check_seed
@@ -49,6 +51,18 @@ def play(
             yield played
 
 
+def _warn_of_repeats(tally: Tally) -> None:
+    plan = tally.plan
+    varieties = {entrant.name: tally.counter.variety(number) for number, entrant in enumerate(plan.entrants)}
+    said = [
+        describe_repeats(name, found) for name, found in varieties.items() if found and found.is_repeating
+    ]
+    if said:
+        advice = "" if plan.purpose is Purpose.SUITE else f". {REPEATS_ADVICE}"
+        message = f"in {plan.game.name}, {', and '.join(said)}, so the intervals are widened{advice}"
+        warnings.warn(message, RepeatedGamesWarning, stacklevel=4)
+
+
 def run_plan(
     plan: Plan, workers: int | None, ray: str | None, out: FolderName | None, progress: Progress | None = None
 ) -> Result:
@@ -63,6 +77,7 @@ def run_plan(
             tally.clock += store.read_clock()
             for played in store.read_rows():
                 tally.add(played)
+        reused = tally.games
         report(tally.games, plan.games)
         stretches = stack.enter_context(contextlib.closing(play(referee, tally.games, workers, ray)))
         while not tally.is_complete:
@@ -70,10 +85,11 @@ def run_plan(
             if store:
                 store.add(played, tally.clock)
             report(tally.games, plan.games)
-        result = summarise(tally)
+        result = summarise(tally, reused)
         if store:
             store.finish(result)
-        return result
+    _warn_of_repeats(tally)
+    return result
 
 
 def default_players(game: str, agents: int) -> int:
@@ -107,16 +123,41 @@ def run_arena(
     move_timeout: float | None = None,
     until_decided: bool = False,
     progress: Progress | None = None,
+    opening_turns: int = 0,
 ) -> Result:
     """Play every deal from every seat. A game given by name gets one seat for each agent, if it can.
 
-    `agents` holds names or objects; a dict gives them other names. `workers=None` uses every core.
-    `progress(done, total)` is called as games finish. The rest is as in `bee arena`.
+    Args:
+        game: a game's name, or a `Game` with its options and components.
+        agents: names or objects. A dict gives them other names.
+        games: the total, 200 unless given. It is rounded up to whole deals.
+        seed: the same seed gives the same deals, and the same choices by agents that are given by name.
+        workers: the processes to play in. None uses every core.
+        ray: the address of a Ray cluster to play on.
+        out: a folder for the results. The same call carries on in it.
+        replays: keep a replay of every game in that folder, and not only of the first ten.
+        move_timeout: the seconds after which a user's agent forfeits its game.
+        until_decided: stop a match of two once a sequential test has a verdict.
+        progress: called as `progress(done, total)` when games finish.
+        opening_turns: begin each deal with this many random turns, so that games do not repeat.
+
+    Raises:
+        BadInputError: if an argument cannot be used, or `out` holds another command's results.
     """
     entrants, recorded = _enter_all(agents), count_replays(out, replays)
     if not isinstance(game, Game):
         game = bee_envs.load(game, players=default_players(game, len(entrants)))
     if games is None:
         games = DEFAULT_GAMES_UNTIL_DECIDED if until_decided else DEFAULT_GAMES
-    plan = Plan(game, entrants, games, check_seed(seed), move_timeout, recorded, until_decided)
+    game = game_as_stored(game, read_manifest(out))
+    plan = Plan(
+        game,
+        entrants,
+        games,
+        check_seed(seed),
+        move_timeout,
+        recorded,
+        until_decided,
+        opening_turns=opening_turns,
+    )
     return run_plan(plan, workers, ray, out, progress)

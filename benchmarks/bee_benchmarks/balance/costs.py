@@ -1,12 +1,12 @@
 """Forecasts of how long games take, made without a clock, so that default sizes are the same everywhere."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from bee_agents.greedy import GreedyAgent
-from bee_agents.mcts import MctsAgent
 from bee_benchmarks.arena.entrants import Entrant
-from bee_envs.engine import Game, make_agent
+from bee_envs.engine import Game
+from bee_envs.support.checks import as_integer
 
 #: Milliseconds for a turn. A game's default budget for search is chosen to cost `SEARCH_MS`.
 RANDOM_MS, SEARCH_MS, UNKNOWN_MS = 0.005, 50.0, 2.0
@@ -17,24 +17,19 @@ QUICK_MS = 1.5
 PILOT_GAMES = 64
 
 
-def family(entrant: Entrant) -> str:
-    """An installed agent's name without its settings; nothing for any other agent."""
-    return (entrant.settings or "").partition(":")[0].lower()
-
-
-@functools.lru_cache(maxsize=256)
-def _search_ms(game: Game, name: str) -> float:
-    agent, hints = make_agent(name, 0), game.spec.search
-    if isinstance(agent, GreedyAgent):
-        return hints.greedy_ms * ((agent.beam or hints.beam) / hints.beam) ** BEAM_POWER
-    assert isinstance(agent, MctsAgent)
-    return hints.greedy_ms + SEARCH_MS * (agent.simulations or hints.simulations) / hints.simulations
+def _count(settings: Mapping[str, Any], key: str, default: int) -> int:
+    """A setting's value. One that is no count is left for the agent to refuse."""
+    return max(as_integer(settings.get(key)) or default, 1)
 
 
 def _turn_ms(game: Game, entrant: Entrant) -> float:
-    if family(entrant) in ("greedy", "mcts"):
-        return _search_ms(game, entrant.settings)
-    return {"random": RANDOM_MS, "champion": SEARCH_MS}.get(family(entrant), UNKNOWN_MS)
+    hints, settings = game.spec.search, entrant.installed.settings if entrant.installed else {}
+    if entrant.family == "greedy":
+        return hints.greedy_ms * (_count(settings, "beam", hints.beam) / hints.beam) ** BEAM_POWER
+    if entrant.family == "mcts":
+        simulations = _count(settings, "simulations", hints.simulations)
+        return hints.greedy_ms + SEARCH_MS * simulations / hints.simulations
+    return {"random": RANDOM_MS, "champion": SEARCH_MS}.get(entrant.family, UNKNOWN_MS)
 
 
 @functools.lru_cache(maxsize=16)

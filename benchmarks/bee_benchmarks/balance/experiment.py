@@ -3,17 +3,22 @@
 import functools
 import re
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from bee_benchmarks.arena.plan import Plan
-from bee_envs.engine import Array, Purpose, derive_seed
+from bee_envs.engine import Array, BadInputError, Purpose, derive_seed
 
 #: In place of a leader, when the lead is shared.
 NO_LEADER = -1
 GAME_FLOW = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
 #: For each kind of action: steps that played it, that had it beside another kind, and both at once.
 SURVEY = ("played", "optional", "chosen")
+
+
+class UnmeasuredError(BadInputError):
+    """Stored games lack a measure that was added after they were played."""
 
 
 @dataclass(frozen=True)
@@ -24,9 +29,16 @@ class Experiment(Plan):
     game_seconds: float = 1.0  # a forecast, for tasks and progress; it changes no result
     surveys_kinds: bool = False
     barred: tuple[str, ...] = ()  # the kinds that the first entrant avoids
+    #: The measures that its folder was begun with, if a later release has added others.
+    stored_measures: tuple[str, ...] = ()
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return self.stored_measures or self.all_measures
 
     @functools.cached_property
-    def measures(self) -> tuple[str, ...]:
+    def all_measures(self) -> tuple[str, ...]:
+        """What the recorder gives, in its order."""
         game = self.game
         points = [f"points_{seat}_{name}" for seat in range(game.num_players) for name in self.sources]
         survey = [f"{count}_{kind}" for count in SURVEY for kind in game.action_kinds if self.surveys_kinds]
@@ -69,6 +81,8 @@ class Games:
         return values.reshape(self.deals, self.experiment.deal_games, *values.shape[1:])
 
     def _place(self, measure: str) -> int:
+        if _column(measure) not in self.experiment.measures:
+            raise UnmeasuredError(f"these games were played before {measure} was measured")
         return self.experiment.measures.index(_column(measure))
 
     def points(self, source: str) -> Array:
@@ -76,5 +90,14 @@ class Games:
         places = [self._place(f"points_{seat}_{source}") for seat in range(self.experiment.game.num_players)]
         return self.rows["measures"][:, places].reshape(self.deals, self.experiment.deal_games, -1)
 
+    def first(self, deals: int) -> "Games":
+        return Games(self.experiment, self.rows[: deals * self.experiment.deal_games])
+
     def heading(self) -> dict[str, Any]:
         return {"games": len(self.rows), "deals": self.deals}
+
+
+def on_shared_deals(played: Sequence[Games]) -> list[Games]:
+    """Experiments that are to be compared deal by deal, cut to the length of the shortest."""
+    deals = min(games.deals for games in played)
+    return [games.first(deals) for games in played]

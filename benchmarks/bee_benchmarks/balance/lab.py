@@ -6,7 +6,7 @@ import math
 import numbers
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -14,10 +14,12 @@ import numpy as np
 
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.referee import BATCH_SIZE, Played, Referee
-from bee_benchmarks.arena.results.folder import FolderName, claim_folder
+from bee_benchmarks.arena.repeats import GameCounter, describe_repeats
+from bee_benchmarks.arena.results.folder import FolderName, claim_folder, game_as_stored
 from bee_benchmarks.arena.results.store import Store, open_store
 from bee_benchmarks.arena.run import Progress
-from bee_benchmarks.balance.costs import game_seconds, quick_greedy
+from bee_benchmarks.balance.costs import game_seconds
+from bee_benchmarks.balance.defaults import GAMES, Defaults
 from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import MIN_DEALS
 from bee_benchmarks.balance.recorder import RecordingReferee
@@ -47,6 +49,7 @@ class Running(TypedDict, total=False):
     ray: str | None
     out: FolderName | None
     progress: Progress | None
+    opening_turns: int
 
 
 @dataclass
@@ -92,6 +95,7 @@ class Lab:
     ray: str | None = None
     out: FolderName | None = None
     progress: Progress | None = None
+    opening_turns: int = 0
     #: The forecast for the whole command, if it will ask for more experiments later.
     expected_seconds: float = field(default=0.0, init=False)
 
@@ -102,9 +106,13 @@ class Lab:
         is_sound = isinstance(self.effort, numbers.Real) and 0 < float(self.effort) <= MAX_EFFORT
         require(is_sound, f"the effort must be above 0 and at most {MAX_EFFORT}, not {brief(self.effort)}")
         self.seed, self.entrant = check_seed(self.seed), enter(self.agent)
-        self.side_entrant = (
-            enter(quick_greedy(self.game)) if self.entrant.settings == "greedy" else self.entrant
-        )
+        self.defaults = Defaults(self.out, f"balance {self.kind}", self.game)
+        self.game = game_as_stored(self.game, self.defaults.manifest)
+        is_greedy = self.entrant.settings == "greedy"
+        self.quick_greedy = enter(self.defaults.quick_greedy(is_main_agent=is_greedy))
+        self.side_entrant = self.quick_greedy if is_greedy else self.entrant
+        #: A sentence for each experiment whose games repeated.
+        self.repeats: list[str] = []
         self.folder: Path | None = None
         self._numbers = itertools.count(1)
         self._seconds_done, self.total_games = 0.0, 0
@@ -117,7 +125,7 @@ class Lab:
         )
 
     def main_size(self, seconds: float) -> int:
-        return self.games or self.size(self.game, [self.entrant], seconds)
+        return self.games or self.defaults.main_size(self.size(self.game, [self.entrant], seconds))
 
     def experiment(
         self, name: str, game: Game, entrants: Sequence[Entrant], games: int, deals: int = 0, **options: Any
@@ -126,9 +134,12 @@ class Lab:
         if len(entrants) == game.num_players == 1:  # so that solo deals are replayed too
             entrants = [*entrants, *entrants]
         seed = derive_seed(self.seed, Purpose.EVALUATION, -1, deals) if deals else self.seed
-        return Experiment(
-            game, entrants, games, seed, name=name, game_seconds=game_seconds(game, entrants), **options
-        )
+        options |= {"game_seconds": game_seconds(game, entrants), "opening_turns": self.opening_turns}
+        experiment = Experiment(game, entrants, games, seed, name=name, **options)
+        stored = self.defaults.experiments.get(name)
+        if stored and set(stored.measures) <= set(experiment.all_measures):
+            return replace(experiment, least_games=stored.games, stored_measures=tuple(stored.measures))
+        return experiment
 
     def side_experiment(
         self, name: str, game: Game, entrants: Sequence[Entrant], seconds: float, **options: Any
@@ -148,6 +159,7 @@ class Lab:
         for module in ("jinja2", "matplotlib"):  # which the page needs
             import_extra(module, "balance")
         sizes = {"games": self.games, "effort": float(self.effort), "seed": self.seed}
+        sizes["opening_turns"] = int(self.opening_turns) or None
         command = {**self.game.settings(), "agent": self.entrant.describe(), **sizes, **question}
         with claim_folder(self.out, f"balance {self.kind}", command) as self.folder:
             yield
@@ -181,16 +193,33 @@ class Lab:
                 if store := stores[number]:
                     store.add(played)
         return [
-            Games(experiment, np.concatenate(rows))
+            self._without_repeats(Games(experiment, np.concatenate(rows)))
             for experiment, rows in zip(experiments, parts, strict=True)
         ]
 
+    def _without_repeats(self, games: Games) -> Games:
+        """Games that repeat count for only as many deals as their distinct ones would fill."""
+        experiment = games.experiment
+        counter = GameCounter(experiment)
+        counter.add(games.rows)
+        varieties = [counter.variety(number) for number in range(len(experiment.entrants))]
+        repeats = [variety for variety in varieties if variety and variety.is_repeating]
+        if len(repeats) < len(varieties):
+            return games
+        variety = max(repeats)
+        self.repeats.append(
+            f"in the experiment “{experiment.name}”, {describe_repeats(experiment.entrants[0].name, variety)}"
+        )
+        return games.first(math.ceil(variety.distinct / experiment.game.num_players))
+
     def _open_store(self, stack: contextlib.ExitStack, experiment: Experiment) -> Store | None:
+        if self.folder is None:
+            return None
         words = "-".join(re.findall("[a-z0-9]+", experiment.name))[:60]
         name = f"{next(self._numbers):03}-{words}"
-        return (
-            stack.enter_context(open_store(self.folder / "games" / name, experiment)) if self.folder else None
-        )
+        if stored := self.defaults.experiments.get(experiment.name):
+            name = stored.folder
+        return stack.enter_context(open_store(self.folder / GAMES / name, experiment))
 
     def _report(self, total: float) -> None:
         if self.progress:

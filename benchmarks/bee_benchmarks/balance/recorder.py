@@ -6,7 +6,7 @@ from bee_benchmarks.arena.players import Sitting
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.experiment import NO_LEADER, SURVEY, Experiment
 from bee_envs.engine import Array, copy_record, hooks, kernel
-from bee_envs.engine.stepping import only_choice, refresh_legal
+from bee_envs.engine.stepping import next_automatic
 
 
 @kernel
@@ -21,11 +21,7 @@ def _count_barred(
         while action >= 0:
             counts[i] += is_barred[action] and state.player == seats[i]
             hooks.decide(state, rule_set, action)
-            while state.chance_pending:
-                state.chance_pending = False
-                hooks.resolve_chance(state, rule_set)
-            refresh_legal(state, rule_set)
-            action = only_choice(state, rule_set)
+            action = next_automatic(state, rule_set)
 
 
 class MeasureRecorder:
@@ -86,14 +82,22 @@ class MeasureRecorder:
             last = np.where(leader == NO_LEADER, last, leader)
         return changes
 
+    def _game_flow(self) -> tuple[Array, ...]:
+        """A column for each name in `GAME_FLOW`."""
+        turns = self._batch.records["turn"]
+        halfway_leaders = self._leaders[np.arange(len(turns)), turns // 2]
+        return turns, self._decisions, self._choices, self._lead_changes(), halfway_leaders
+
     def measures(self) -> Array:
         experiment, records = self._experiment, self._batch.records
-        slots, seats, turns = np.arange(len(records)), experiment.game.num_players, records["turn"]
-        self._write_leaders(slots, turns, (records["winners"][:, None] >> np.arange(seats)) & 1)
-        flow = turns, self._decisions, self._choices, self._lead_changes(), self._leaders[slots, turns // 2]
+        seats = experiment.game.num_players
+        winners = (records["winners"][:, None] >> np.arange(seats)) & 1
+        self._write_leaders(np.arange(len(records)), records["turn"], winners)
         points = records["points"][:, :seats, : len(experiment.sources)].reshape(len(records), -1)
         survey = list(self._survey) if experiment.surveys_kinds else []
-        return np.column_stack([*flow, points, *survey, *[self._forced] * bool(experiment.barred)])
+        forced = [self._forced] if experiment.barred else []
+        columns = np.column_stack([*self._game_flow(), points, *survey, *forced])
+        return columns[:, [experiment.all_measures.index(name) for name in experiment.measures]]
 
 
 class RecordingReferee(Referee):

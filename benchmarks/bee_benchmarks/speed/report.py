@@ -43,6 +43,7 @@ class Comparison:
         return statistics.median(self.ratios) if self.theirs else None
 
     def row(self) -> tuple[str, ...]:
+        """Its cells in the table."""
         ours = _short(statistics.median(self.ours))
         if self.ratio is None:
             spread = f"{_short(min(self.ours))}–{_short(max(self.ours))}"
@@ -63,6 +64,7 @@ class Fact:
     note: str = ""
 
     def text(self) -> str:
+        """The value with its unit and its note."""
         return f"{_short(self.value)}{self.unit}" + (f" ({self.note})" if self.note else "")
 
 
@@ -86,11 +88,14 @@ def describe_machine() -> dict[str, str]:
 
 @dataclass(frozen=True)
 class SpeedReport:
+    """What `measure_speed` found, and on which machine."""
+
     comparisons: list[Comparison]
     facts: list[Fact]
     machine: dict[str, str] = field(default_factory=describe_machine)
 
     def to_dict(self) -> dict[str, Any]:
+        """What `bee bench --json` prints."""
         comparisons = [asdict(comparison) | {"ratio": comparison.ratio} for comparison in self.comparisons]
         facts = [asdict(fact) for fact in self.facts]
         return {"format": FORMAT, "machine": self.machine, "comparisons": comparisons, "facts": facts}
@@ -109,6 +114,7 @@ class SpeedReport:
         return tables
 
     def machine_line(self) -> str:
+        """The processor, the system and the libraries' versions."""
         processor, system, *_ = self.machine.values()
         return f"{processor}, {system}; " + ", ".join(f"{k} {v}" for k, v in list(self.machine.items())[2:])
 

@@ -35,17 +35,29 @@ def rate_and_worth(wins: Array, games: Array, deals: int | None = None) -> tuple
     return rate, deals * np.hypot(deals * rate * (1 - rate), floor) / np.hypot(deals**2 * variance, floor)
 
 
-def wilson(rate: Array, games: Array | int) -> tuple[Array, Array]:
+def _wilson(rate: Array, games: Array | int) -> tuple[Array, Array]:
     """The ends of Wilson's interval for a rate over so many independent games."""
     centre = (games * rate + Z**2 / 2) / (games + Z**2)
     half = Z * np.sqrt(games * rate * (1 - rate) + Z**2 / 4) / (games + Z**2)
     return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
 
 
-def rate_interval(wins: Array, games: Array, deals: int | None = None) -> tuple[Array, Array, Array]:
-    """The rate, and the ends of Wilson's interval for as many independent games as the deals are worth."""
+def rate_interval(
+    wins: Array, games: Array, deals: int | None = None, distinct: Array | float = np.inf
+) -> tuple[Array, Array, Array]:
+    """A win rate and its 95% interval: Wilson's, for as many independent games as the deals are worth.
+
+    Args:
+        wins: the wins on each deal, with ties as fractions.
+        games: the games on each deal.
+        deals: the number of deals, if the last axis runs over groups of them.
+        distinct: the number of distinct games, if they repeat. The deals are worth no more than that.
+
+    Returns:
+        The rate, and the low and the high end of its interval.
+    """
     rate, worth = rate_and_worth(wins, games, deals)
-    return rate, *wilson(rate, worth)
+    return rate, *_wilson(rate, np.minimum(worth, distinct))
 
 
 def mean_interval(totals: Array, counts: Array) -> tuple[Array, Array, Array]:

@@ -36,18 +36,21 @@ def fit_strengths(ahead: Array, start: Array | float = 0.0) -> Array:
     return strengths
 
 
-def rate(ahead: Array, deals: int, anchor: int, seed: int = 0) -> tuple[Array, Array, Array]:
+def rate(
+    ahead: Array, deals: int, anchor: int, seed: int = 0, share: float = 1.0
+) -> tuple[Array, Array, Array]:
     """Ratings with `anchor` at 0, and their intervals' ends. `ahead[g]` is the table of one group of deals.
 
     This is the Bayesian bootstrap: a resample gives each group, and each entrant's prior, a random weight.
+    If games repeat, `share` is the part of them that is distinct, and a group's weight has that mean.
     """
     groups, count, _ = ahead.shape
     total = ahead.sum(axis=0)
     prior = (total + total.T) / deals / max(count - 1, 1)
     generator = np.random.default_rng(seed)
-    resampled = np.tensordot(generator.standard_exponential((RESAMPLES, groups)), ahead, 1)
+    resampled = np.tensordot(generator.standard_gamma(share, (RESAMPLES, groups)), ahead, 1)
     resampled += generator.standard_gamma(PRIOR_DEALS, (RESAMPLES, count, 1)) * prior
     best = fit_strengths(total + PRIOR_DEALS * prior)
-    others = fit_strengths(resampled, best)
+    others = fit_strengths(resampled, best if share == 1 else 0.0)
     low, high = np.quantile(others - others[:, [anchor]], [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
     return ELO * (best - best[anchor]), ELO * low, ELO * high

@@ -29,7 +29,11 @@ _PR_SET_PDEATHSIG = 1
 Messages = queue.SimpleQueue[bytes | None]
 
 
-class ChildLostError(RuntimeError):
+class WorkerLostError(RuntimeError):
+    """A task could not be finished, because its workers died or their cluster was lost."""
+
+
+class ChildLostError(WorkerLostError):
     """The process died, or was ended because it did not answer in time."""
 
 

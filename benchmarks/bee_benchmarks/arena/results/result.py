@@ -7,13 +7,21 @@ from typing import Any
 
 import numpy as np
 
+from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.arena.repeats import COMPARED_GAMES, Variety
 from bee_benchmarks.arena.results.tally import Tally
 from bee_benchmarks.stats import sequential
 from bee_benchmarks.stats.intervals import mean_interval, rate_interval
 from bee_benchmarks.stats.ratings import rate
+from bee_envs.engine import Array, Purpose
 
 RESULT_VERSION = 1
 ANCHOR = "greedy"
+_FIGURES = (
+    *("win_rate", "ci_low", "ci_high"),
+    *("mean_score", "score_low", "score_high"),
+    *("rating", "rating_low", "rating_high"),
+)
 
 
 @dataclass(frozen=True)
@@ -26,7 +34,7 @@ class Standing:
     ci_low: float
     ci_high: float
     mean_score: float
-    score_low: float | None  # None after a single deal
+    score_low: float | None  # None after a single deal, or one that was repeated
     score_high: float | None
     rating: float  # Elo above the anchor
     rating_low: float
@@ -35,10 +43,16 @@ class Standing:
     forfeits: int
     first_forfeit: str | None  # the reason
     moves: int  # that were timed
+    #: How many of its games did not repeat one on an earlier deal. None if that is not known.
+    distinct_games: int | None = None
+    #: So many did that its intervals have been widened.
+    repeats: bool = False
 
 
 @dataclass(frozen=True)
 class Result:
+    """What a tournament found. `docs/arena.md` defines the figures."""
+
     game: str
     players: int
     seed: int
@@ -48,8 +62,11 @@ class Result:
     anchor: int  # the agent that is rated 0
     pairwise: list[list[float | None]]  # how often the row's agent finished ahead of the column's
     verdict: str | None  # of the sequential test: "first", "second", "even" or "undecided"
+    #: The games that came from the results folder, and were not played this time.
+    games_reused: int = dataclasses.field(default=0, compare=False)
 
     def headline(self) -> str:
+        """As in `queenz-v0, 2 players: 200 games on 100 deals`."""
         counts = {"player": self.players, "game": self.games, "deal": self.deals}
         players, games, deals = (f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
         return f"{self.game}, {players}: {games} on {deals}"
@@ -57,48 +74,107 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """What `bee arena --json` prints."""
         test = {"error_rate": sequential.ERROR_RATE, "margin": sequential.MARGIN} if self.verdict else None
-        return {"version": RESULT_VERSION, **dataclasses.asdict(self), "sequential_test": test}
+        figures = dataclasses.asdict(self)
+        del figures["games_reused"]  # it describes one call, and not the results
+        return {"version": RESULT_VERSION, **figures, "sequential_test": test}
 
 
 def _number(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _find_anchor(names: list[str]) -> int:
-    """Plain `greedy`, or else `greedy` with settings, or else the first agent."""
-    ranks = [(name.lower() != ANCHOR, name.lower().partition(":")[0] != ANCHOR) for name in names]
+def _find_anchor(plan: Plan) -> int:
+    """In the suite, the opponent. Elsewhere `greedy`, plain or else with settings, or else the first."""
+    if plan.purpose is Purpose.SUITE:
+        return 1
+    ranks = [(entrant.name.lower() != ANCHOR, entrant.family != ANCHOR) for entrant in plan.entrants]
     return ranks.index(min(ranks))
 
 
+def _win_rate(tally: Tally, entrant: int, repeats: Variety | None) -> Array:
+    """An agent that fills k seats wins at most 1/k a seat, so its interval is found by game, then divided."""
+    filled = max(np.count_nonzero(tally.plan.lineups[0] == entrant), 1)
+    wins, seats = tally.wins[: tally.deals, entrant], tally.seats[: tally.deals, entrant]
+    distinct = repeats.distinct if repeats else math.inf
+    return np.array(rate_interval(wins, seats / filled, tally.deals, distinct)) / filled
+
+
+def _mean_score(tally: Tally, entrant: int, repeats: Variety | None) -> Array:
+    scores, seats = tally.scores[: tally.deals, entrant], tally.seats[: tally.deals, entrant]
+    figures = np.array(mean_interval(scores, seats))
+    if repeats:
+        deal_games = np.count_nonzero(tally.plan.seating(np.arange(tally.plan.deal_games)) == entrant)
+        widening = math.sqrt(1 / repeats.share) if repeats.distinct > deal_games else math.nan
+        figures[1:] = figures[0] + (figures[1:] - figures[0]) * widening
+    return figures
+
+
+def _ratings(tally: Tally, anchor: int, repeats: list[Variety | None]) -> Array:
+    """For each entrant: its rating, and the ends of its interval."""
+    ahead = tally.ahead[: tally.deals]
+    figures = np.array(rate(ahead, tally.deals, anchor)).T
+    shares = np.array([variety.share if variety else 1.0 for variety in repeats])
+    # In solo, a comparison with the anchor varies if either of the two games does.
+    shares = (np.maximum if tally.plan.game.num_players == 1 else np.minimum)(shares, shares[anchor])
+    for share in set(shares.tolist()) - {1.0}:
+        _, low, high = rate(ahead, tally.deals, anchor, share=share)
+        widened = np.column_stack([np.minimum(low, figures[:, 1]), np.maximum(high, figures[:, 2])])
+        figures[shares == share, 1:] = widened[shares == share]
+    return figures
+
+
 def _standings(tally: Tally, anchor: int) -> list[Standing]:
-    plan, deals = tally.plan, tally.deals
-    seats, wins, scores = (sums[:deals].T for sums in (tally.seats, tally.wins, tally.scores))
-    # An agent that fills k seats wins at most 1/k a seat, so its interval is found by game, then divided.
-    filled = np.maximum(np.bincount(plan.lineups[0], minlength=len(seats)), 1)
-    win_rates = np.array(rate_interval(wins, seats / filled[:, None], deals)) / filled
-    mean_scores = np.array(mean_interval(scores, seats))
-    ratings = np.array(rate(tally.ahead[:deals], deals, anchor))
-    figures = np.concatenate([win_rates, mean_scores, ratings]).T
-    standings = []
-    for number, entrant in enumerate(plan.entrants):
+    entrants = tally.plan.entrants
+    varieties = [tally.counter.variety(number) for number in range(len(entrants))]
+    repeats = [variety if variety and variety.is_repeating else None for variety in varieties]
+    ratings, standings = _ratings(tally, anchor, repeats), []
+    for number, (entrant, variety, repeated) in enumerate(zip(entrants, varieties, repeats, strict=True)):
+        measured = (
+            *_win_rate(tally, number, repeated),
+            *_mean_score(tally, number, repeated),
+            *ratings[number],
+        )
+        figures: dict[str, Any] = dict(zip(_FIGURES, map(_number, measured), strict=True))
         seconds, moves = tally.clock[number].tolist()
-        values: list[Any] = [entrant.name, int(seats[number].sum()), *map(_number, figures[number])]
-        values += [
-            1000 * seconds / moves if moves else None,
-            int(tally.forfeits[number]),
-            tally.first_forfeits.get(number),
-            int(moves),
-        ]
-        standings.append(Standing(*values))
+        is_counted = repeated or tally.games <= COMPARED_GAMES
+        standings.append(
+            Standing(
+                name=entrant.name,
+                seats=int(tally.seats[:, number].sum()),
+                **figures,
+                ms_per_move=1000 * seconds / moves if moves else None,
+                forfeits=int(tally.forfeits[number]),
+                first_forfeit=tally.first_forfeits.get(number),
+                moves=int(moves),
+                distinct_games=variety.distinct if variety and is_counted else None,
+                repeats=repeated is not None,
+            )
+        )
     return standings
 
 
-def summarise(tally: Tally) -> Result:
+def _verdict(tally: Tally, agents: list[Standing]) -> str | None:
+    """Copies of a few games are no evidence."""
+    if tally.test is None:
+        return None
+    return "undecided" if all(agent.repeats for agent in agents) else tally.test.verdict
+
+
+def summarise(tally: Tally, games_reused: int = 0) -> Result:
     plan, ahead = tally.plan, tally.ahead.sum(axis=0)
-    anchor = _find_anchor([entrant.name for entrant in plan.entrants])
+    anchor = _find_anchor(plan)
+    agents = _standings(tally, anchor)
     with np.errstate(invalid="ignore"):  # nobody meets itself
         pairwise = [list(map(_number, row)) for row in ahead / (ahead + ahead.T)]
-    setting = plan.game.id, plan.game.num_players, plan.seed, tally.games, tally.deals
     return Result(
-        *setting, _standings(tally, anchor), anchor, pairwise, tally.test.verdict if tally.test else None
+        game=plan.game.id,
+        players=plan.game.num_players,
+        seed=plan.seed,
+        games=tally.games,
+        deals=tally.deals,
+        agents=agents,
+        anchor=anchor,
+        pairwise=pairwise,
+        verdict=_verdict(tally, agents),
+        games_reused=games_reused,
     )

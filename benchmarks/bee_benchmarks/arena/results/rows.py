@@ -3,11 +3,13 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from bee_benchmarks.arena.plan import Plan
 from bee_envs.engine import Array
+from bee_envs.support.errors import brief
 
 #: The ending of a forfeited game.
 FORFEIT = -1
@@ -23,6 +25,7 @@ def new_rows(plan: Plan, games: range) -> Array:
         ("steps", "i8"),
         ("ending", "i8"),
         ("forfeit", "i8"),
+        ("fingerprint", "u8"),
         ("measures", "i4", (len(plan.measures),)),
     ]
     rows = np.zeros(
@@ -59,10 +62,11 @@ def _texts(values: Array) -> list[list[str]]:
     return texts[places.reshape(values.shape).T].tolist()
 
 
-def to_csv(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> bytes:
+def _cells(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> list[list[Any]]:
+    """The values of each column."""
     names = np.array([as_cell(entrant.name) for entrant in plan.entrants], object)
     games = rows["game"].tolist()
-    cells = [
+    return [
         *(games, rows["deal"].tolist(), rows["seed"].tolist()),
         *_texts(rows["entrants"]),
         *names[rows["entrants"].T].tolist(),
@@ -74,28 +78,46 @@ def to_csv(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> bytes:
         [as_cell(reasons[game]) if game in reasons else "" for game in games],
         *rows["measures"].T.tolist(),
     ]
+
+
+def to_csv(plan: Plan, rows: Array, reasons: Mapping[int, str]) -> bytes:
     text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(zip(*cells, strict=True))
+    csv.writer(text, lineterminator="\n").writerows(zip(*_cells(plan, rows, reasons), strict=True))
     return text.getvalue().encode()
 
 
-def from_csv(plan: Plan, first: int, lines: Sequence[bytes]) -> tuple[Array, dict[int, str]]:
-    """The rows from game `first` on, and their reasons. Raises ValueError if they are not the plan's."""
-    rows = new_rows(plan, range(first, first + len(lines)))
-    cells = dict(zip(columns(plan), zip(*csv.reader(map(bytes.decode, lines)), strict=True), strict=True))
-    for seat in range(plan.game.num_players):
-        rows["scores"][:, seat], rows["wins"][:, seat] = cells[f"score_{seat}"], cells[f"win_{seat}"]
-    endings = {name: number for number, name in enumerate(_endings(plan))}
-    rows["steps"] = cells["steps"]
+def _read_outcomes(plan: Plan, rows: Array, cells: Mapping[str, Sequence[str]]) -> None:
+    seats = plan.game.num_players
+    for seat in range(seats):
+        rows["scores"][:, seat] = cells[f"score_{seat}"]
+        rows["wins"][:, seat] = cells[f"win_{seat}"]
     for column, name in enumerate(plan.measures):
         rows["measures"][:, column] = cells[name]
-    rows["forfeit"] = [int(seat or -1) for seat in cells["forfeit_seat"]]
-    rows["ending"] = np.where(
-        rows["forfeit"] < 0, [endings.get(name, 0) for name in cells["ending"]], FORFEIT
-    )
+    rows["steps"] = cells["steps"]
+    rows["forfeit"] = [int(float(seat or -1)) for seat in cells["forfeit_seat"]]
+    endings = {name: number for number, name in enumerate(_endings(plan))}
+    named = [endings.get(name, 0) for name in cells["ending"]]
+    rows["ending"] = np.where(rows["forfeit"] < 0, named, FORFEIT)
+    are_shares = np.all((rows["wins"] >= 0) & (rows["wins"] <= 1))
+    if not (are_shares and np.isfinite(rows["scores"]).all() and rows["forfeit"].max() < seats):
+        raise ValueError("a score, a win or a seat is out of range")
+
+
+def from_csv(plan: Plan, first: int, lines: Sequence[str]) -> tuple[Array, dict[int, str]]:
+    """The rows from game `first` on, and their reasons. Raises ValueError if they are not the plan's."""
+    names, table = columns(plan), list(csv.reader(lines))
+    if len(table) != len(lines) or any(len(row) != len(names) for row in table):
+        raise ValueError(f"a row does not have {len(names)} cells")
+    if first + len(lines) > plan.games:
+        raise ValueError(f"it has more rows than the {plan.games:,} games")
+    cells = dict(zip(names, zip(*table, strict=True), strict=True))
+    rows = new_rows(plan, range(first, first + len(lines)))
+    _read_outcomes(plan, rows, cells)
     reasons = {game: reason for game, reason in enumerate(cells["forfeit_reason"], first) if reason}
-    is_sound = np.isfinite(rows["scores"]).all() and np.all((rows["wins"] >= 0) & (rows["wins"] <= 1))
-    is_sound &= rows["forfeit"].max() < plan.game.num_players and first + len(rows) <= plan.games
-    if not is_sound or to_csv(plan, rows, reasons) != b"".join(lines):
-        raise ValueError("the rows are not those of this run")
+    for name, values in zip(names, _cells(plan, rows, reasons), strict=True):
+        if name in ("game", "deal", "seed", "ending") or name.startswith(("entrant_", "agent_")):
+            for found, wanted in zip(cells[name], map(str, values), strict=True):
+                if found.strip() != wanted.strip():
+                    hint = " (spreadsheets round long numbers)" if name == "seed" else ""
+                    raise ValueError(f"{name} is {brief(found)} where it should be {brief(wanted)}{hint}")
     return rows, reasons

@@ -3,6 +3,7 @@
 import contextlib
 import csv
 import itertools
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,22 +11,26 @@ import numpy as np
 
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played
+from bee_benchmarks.arena.repeats import COMPARED_GAMES
 from bee_benchmarks.arena.results.chart import draw_chart
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder
 from bee_benchmarks.arena.results.result import Result
 from bee_benchmarks.arena.results.rows import columns, from_csv, to_csv
-from bee_envs.engine import Array, BadInputError, require
+from bee_envs.engine import Array, BadInputError
 from bee_envs.engine.replay import Replay
-from bee_envs.support.files import read_json, write_json, write_text
+from bee_envs.support.files import read_json, replacing, write_json, write_text
 
 #: Rotations that are read back at a time.
 BLOCK = 4096
+FINGERPRINT = np.dtype("<u8")
 
 
 class Store:
     def __init__(self, folder: Path, plan: Plan) -> None:
         self._folder, self._plan = folder, plan
-        self._rows, self._timing = folder / "games.csv", folder / "timing.json"
+        self._rows = folder / "games.csv"
+        self._timing = folder / "timing.json"
+        self._fingerprints = folder / "fingerprints.bin"
         self._header = ",".join(columns(plan)) + "\n"
         if not self._rows.exists():
             write_text(self._rows, self._header)
@@ -38,29 +43,68 @@ class Store:
         except (ValueError, KeyError, TypeError):
             return np.zeros(shape)
 
-    def read_rows(self) -> Iterator[Played]:
-        """The games played so far. A last rotation that a kill cut short is dropped, to be played again."""
-        plan, first, damaged = self._plan, 0, f"{self._rows} has been changed or damaged"
-        with self._rows.open("r+b") as file:
-            require(
-                file.readline().strip() == self._header.strip().encode(), f"{damaged}: see its first line"
-            )
-            end = file.tell()
-            while lines := list(itertools.islice(file, BLOCK * plan.rotation_games)):
-                whole = len(lines) - (not lines[-1].endswith(b"\n"))
+    def _damaged(self, cause: str) -> BadInputError:
+        return BadInputError(
+            f"{self._rows} has been changed or damaged: {cause}. "
+            "Put it back, or delete it to play its games again"
+        )
+
+    def _blocks(self) -> Iterator[tuple[Array, dict[int, str]]]:
+        """The whole rotations in the file, with their reasons, whatever its line ends and its quoting."""
+        plan, first = self._plan, 0
+        with self._rows.open(encoding="utf-8-sig", errors="replace") as file:
+            filled = filter(str.strip, file)
+            if [name.strip().strip('"') for name in next(filled, self._header).split(",")] != columns(plan):
+                raise self._damaged("its first line is not the columns' names, in UTF-8 with commas between")
+            while lines := list(itertools.islice(filled, BLOCK * plan.rotation_games)):
+                whole = len(lines) - (not lines[-1].endswith("\n"))
                 del lines[whole - whole % plan.rotation_games :]
                 if not lines:
                     break
                 try:
-                    rows, reasons = from_csv(plan, first, lines)
-                except (ValueError, OverflowError, csv.Error):
-                    raise BadInputError(f"{damaged}, at or after game {first}") from None
-                yield Played(rows, np.zeros((len(plan.entrants), 2)), reasons)
-                first, end = first + len(lines), end + sum(map(len, lines))
-            file.truncate(end)
+                    yield from_csv(plan, first, lines)
+                except (ValueError, OverflowError, csv.Error) as error:
+                    raise self._damaged(f"at or after game {first}, {error}") from None
+                first += len(lines)
+
+    def read_rows(self) -> Iterator[Played]:
+        """The games played so far. A last rotation that a kill cut short is dropped, to be played again.
+
+        A file that an editor has saved in its own way is then written again in ours, ready for more rows.
+        """
+        with self._rows.open("rb") as file:
+            is_ours = file.readline() == self._header.encode()
+            for rows, reasons in self._blocks():
+                expected = to_csv(self._plan, rows, reasons)
+                is_ours = is_ours and file.read(len(expected)) == expected
+                self._read_fingerprints(rows)
+                yield Played(rows, np.zeros((len(self._plan.entrants), 2)), reasons)
+            end = file.tell()
+        if is_ours:
+            os.truncate(self._rows, end)
+            return
+        with replacing(self._rows) as temporary, temporary.open("wb") as copy:
+            copy.write(self._header.encode())
+            copy.writelines(to_csv(self._plan, *block) for block in self._blocks())
+
+    def _read_fingerprints(self, rows: Array) -> None:
+        """Games that were stored without them keep 0, which means unknown."""
+        if self._fingerprints.exists():
+            with self._fingerprints.open("rb") as file:
+                file.seek(int(rows["game"][0]) * FINGERPRINT.itemsize)
+                data = file.read(len(rows) * FINGERPRINT.itemsize)
+            count = len(data) // FINGERPRINT.itemsize
+            rows["fingerprint"][:count] = np.frombuffer(data, FINGERPRINT, count)
+
+    def _write_fingerprints(self, rows: Array) -> None:
+        if len(rows):
+            self._fingerprints.touch()
+            with self._fingerprints.open("r+b") as file:
+                file.seek(int(rows["game"][0]) * FINGERPRINT.itemsize)
+                file.write(rows["fingerprint"].astype(FINGERPRINT).tobytes())
 
     def add(self, played: Played, clock: Array | None = None) -> None:
-        """Replays go first, so that a game with a row never lacks its replay."""
+        """Replays and fingerprints go first, so that a game with a row never lacks them."""
         for row in played.rows[played.rows["game"] < self._plan.recorded]:
             number, names = (
                 int(row["game"]),
@@ -69,6 +113,7 @@ class Store:
             (self._folder / "replays").mkdir(exist_ok=True)
             replay = Replay.record(self._plan.game, int(row["seed"]), played.actions[number], names)
             replay.save(self._folder / "replays" / f"{number:06}.json")
+        self._write_fingerprints(played.rows[played.rows["game"] < COMPARED_GAMES])
         with self._rows.open("ab") as file:
             file.write(to_csv(self._plan, played.rows, played.reasons))
         if clock is not None:

@@ -7,6 +7,7 @@ import numpy as np
 
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played
+from bee_benchmarks.arena.repeats import GameCounter
 from bee_benchmarks.stats.sequential import SequentialTest
 from bee_envs.engine import Array
 
@@ -42,6 +43,7 @@ class Tally:
     def __init__(self, plan: Plan) -> None:
         self.plan, count = plan, len(plan.entrants)
         self.games = 0
+        self.counter = GameCounter(plan)
         self.test = SequentialTest() if plan.until_decided else None
         #: By group of deals and by entrant.
         self.seats, self.wins, self.scores = np.zeros((3, GROUPS, count))
@@ -72,6 +74,7 @@ class Tally:
         """The sums are made game by game, so that they do not depend on how the rows arrive."""
         count = len(self.plan.entrants)
         self.games += len(rows)
+        self.counter.add(rows)
         places = (rows["deal"][:, None] % GROUPS * count + rows["entrants"]).ravel()
         np.add.at(self.seats.reshape(-1), places, 1.0)
         np.add.at(self.wins.reshape(-1), places, rows["wins"].ravel())

@@ -39,7 +39,7 @@ def _main_source(points: dict[str, Sample], is_in: Array, change: float) -> str:
 
 def measure_draws(games: Games) -> list[Document]:
     """Deals with each item against those without. All of these tests are one family."""
-    games = Games(games.experiment, games.rows[: MAX_DEALS * games.experiment.deal_games])
+    games = games.first(MAX_DEALS)
     game = games.experiment.game
     metrics = [*seat_metrics(game), *([find_metric(game, "score")] if game.spec.score_sources else [])]
     samples = [metric.measure(games) for metric in metrics]

@@ -1,10 +1,13 @@
 """The course of a game: its length, endings and margins, its lead changes, and the winners' points."""
 
+import contextlib
+from collections.abc import Iterator
+
 import numpy as np
 
-from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.balance.experiment import Games, UnmeasuredError
 from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, paired
-from bee_benchmarks.balance.metrics import margins, metrics_of, words
+from bee_benchmarks.balance.metrics import Metric, margins, metrics_of, words
 from bee_benchmarks.balance.wording import OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array
 
@@ -36,15 +39,18 @@ def _sources(games: Games) -> list[Document]:
     return found
 
 
+def _figures(games: Games, metrics: list[Metric]) -> Iterator[Document]:
+    for metric in metrics:
+        with contextlib.suppress(UnmeasuredError):  # a resumed folder may be older than the metric
+            yield metric.heading() | metric.measure(games).figure()
+
+
 def measure_game_flow(games: Games) -> Document:
-    metrics = [
-        metric
-        for metric in metrics_of(games.experiment.game)
-        if not metric.name.startswith(("seat.", "points."))
-    ]
+    every = metrics_of(games.experiment.game)
+    metrics = [metric for metric in every if not metric.name.startswith(("seat.", "points."))]
     has_margins = any(metric.name == "margin" for metric in metrics)
     return {
-        "metrics": [metric.heading() | metric.measure(games).figure() for metric in metrics],
+        "metrics": list(_figures(games, metrics)),
         "lengths": _histogram(games["turns"]),
         "margins": _histogram(margins(games)) if has_margins else [],
         "sources": _sources(games),

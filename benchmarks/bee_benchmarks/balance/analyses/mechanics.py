@@ -4,7 +4,6 @@ import itertools
 from collections.abc import Sequence
 
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.balance.costs import family, quick_greedy
 from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, correct_family, is_found, paired
 from bee_benchmarks.balance.lab import Lab
@@ -44,14 +43,14 @@ def survey(games: Games) -> tuple[list[Kinds], list[Document]]:
 
 def free_agent(lab: Lab) -> Entrant:
     """Only `greedy` and `random` can be barred, so `greedy` stands in for any other agent."""
-    return lab.side_entrant if family(lab.entrant) in ("greedy", "random") else enter(quick_greedy(lab.game))
+    return lab.side_entrant if lab.entrant.family in ("greedy", "random") else lab.quick_greedy
 
 
 def restricted_experiments(lab: Lab, barrings: Sequence[Kinds], seconds: float) -> list[Experiment]:
     free, experiments = free_agent(lab), []
     for kinds in barrings:
         name = "+".join(kinds)
-        barred = enter(f"{free.source}{',' if ':' in str(free.source) else ':'}barred={name}")
+        barred = enter(f"{free.settings}{',' if ':' in str(free.settings) else ':'}barred={name}")
         share = seconds / len(barrings)
         experiments.append(
             lab.side_experiment(f"barred {name}", lab.game, [barred, free], share, barred=kinds)

@@ -54,7 +54,7 @@ def stronger_agents(lab: Lab) -> list[Entrant]:
 
 def ladder_experiments(lab: Lab, stronger: Sequence[Entrant], seconds: float) -> list[Experiment]:
     """Each rung against the one below it. `mcts` doubles its budget from rung to rung, up to its default."""
-    most = lab.game.spec.search.simulations
+    most = lab.defaults.simulations()
     budgets = dict.fromkeys(max(most >> halvings, 1) for halvings in range(DOUBLINGS, -1, -1))
     rungs = [*map(enter, ("random", "greedy", *(f"mcts:simulations={n}" for n in budgets))), *stronger[1:]]
     return [

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 import bee_envs
-from bee_benchmarks.balance.experiment import Games
+from bee_benchmarks.arena.results.folder import game_as_stored
+from bee_benchmarks.balance.experiment import Games, on_shared_deals
 from bee_benchmarks.balance.figures import Document, correct_family, is_found, paired
 from bee_benchmarks.balance.knobs import differences, find_knob, read_values, turn
 from bee_benchmarks.balance.lab import Lab, Running
@@ -19,8 +20,9 @@ COMPARE_SECONDS, SWEEP_SECONDS = 80, 160
 MAX_SWEEP = 50
 
 
-def _choose_metrics(game: Game, names: Sequence[str]) -> list[Metric]:
-    return list({m.name: m for m in (find_metric(game, name) for name in names)}.values()) or metrics_of(game)
+def _choose_metrics(lab: Lab, names: Sequence[str]) -> list[Metric]:
+    named = [find_metric(lab.game, name) for name in names or lab.defaults.metrics()]
+    return list({metric.name: metric for metric in named}.values()) or metrics_of(lab.game)
 
 
 def compare_games(before: Games, after: Games, metrics: Sequence[Metric]) -> list[Document]:
@@ -57,15 +59,15 @@ def run_compare(
     game: str | Game, other: str | Game, *, metrics: Sequence[str] = (), **running: Unpack[Running]
 ) -> Document:
     """What `bee balance compare --json` prints. `games` is the number for each rule set."""
-    lab, changed = Lab("compare", bee_envs.load(game), **running), bee_envs.load(other)
+    lab = Lab("compare", bee_envs.load(game), **running)
+    changed = game_as_stored(bee_envs.load(other), lab.defaults.manifest.get("other"))
     is_alike = changed.spec is lab.game.spec and changed.num_players == lab.game.num_players
     require(is_alike, "the two rule sets must be of one game and one player count, to share their deals")
-    chosen, size = _choose_metrics(lab.game, metrics), lab.main_size(COMPARE_SECONDS / 2)
+    chosen, size = _choose_metrics(lab, metrics), lab.main_size(COMPARE_SECONDS / 2)
     with lab.open(other=changed.settings(), metrics=[metric.name for metric in chosen]):
         sides = {"before": lab.game, "after": changed}
-        before, after = lab.play(
-            [lab.experiment(name, side, [lab.entrant], size) for name, side in sides.items()]
-        )
+        experiments = [lab.experiment(name, side, [lab.entrant], size) for name, side in sides.items()]
+        before, after = on_shared_deals(lab.play(experiments))
         rows = compare_games(before, after, chosen)
         body = {**before.heading(), "differences": differences(lab.game, changed), "metrics": rows}
         return publish(lab, _describe_changes(rows), body)
@@ -107,7 +109,7 @@ def run_sweep(
 ) -> Document:
     """What `bee balance sweep --json` prints. Each value is tested against the first, all in one family."""
     lab = Lab("sweep", bee_envs.load(game), **running)
-    knob, chosen = find_knob(lab.game, key), _choose_metrics(lab.game, metrics)
+    knob, chosen = find_knob(lab.game, key), _choose_metrics(lab, metrics)
     given = read_values(values) if isinstance(values, str) else values
     check_integer("the number of values", len(given), 2, MAX_SWEEP)
     variants = [turn(lab.game, {knob: value}) for value in given]
@@ -116,7 +118,7 @@ def run_sweep(
         experiments = [
             lab.experiment(f"value {n}", variant, [lab.entrant], size) for n, variant in enumerate(variants)
         ]
-        played = lab.play(experiments)
+        played = on_shared_deals(lab.play(experiments))
         traces = [_trace(metric, knob.name, settings, played) for metric in chosen]
         correct_family([place["change"] for trace in traces for place in trace["points"][1:]])
         body = {**played[0].heading(), "key": knob.name, "values": settings, "metrics": traces}

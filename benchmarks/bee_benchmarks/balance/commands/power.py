@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import ndtri
 
 import bee_envs
+from bee_benchmarks.balance.experiment import on_shared_deals
 from bee_benchmarks.balance.figures import ALPHA, MIN_DEALS, Document, Sample
 from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.metrics import find_metric
@@ -67,9 +68,8 @@ def run_power(
     question = {"difference": float(difference), "power": float(power), "comparisons": comparisons}
     with lab.open(metric=measured.name, **question):
         size = lab.main_size(PILOT_SECONDS / 2)
-        pilots = lab.play(
-            [lab.experiment(name, lab.game, [lab.entrant], size) for name in ("pilot", "replay")]
-        )
+        halves = [lab.experiment(name, lab.game, [lab.entrant], size) for name in ("pilot", "replay")]
+        pilots = on_shared_deals(lab.play(halves))
         first, second = (measured.measure(games) for games in pilots)
         report, compare = (
             _games_needed(values, scale, pilots[0].experiment.deal_games)

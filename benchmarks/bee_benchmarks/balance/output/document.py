@@ -2,10 +2,12 @@
 
 import csv
 import io
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from bee_benchmarks.arena.repeats import REPEATS_ADVICE, RepeatedGamesWarning
 from bee_benchmarks.arena.results.rows import as_cell
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.lab import Lab
@@ -14,6 +16,7 @@ from bee_benchmarks.balance.wording import (
     OBSERVATION,
     OPEN,
     Statement,
+    counted,
     sort_statements,
     typed,
     value_of,
@@ -87,6 +90,18 @@ def _assumptions(game: Game) -> list[Document]:
     ]
 
 
+def _describe_repeats(lab: Lab) -> list[Statement]:
+    if not lab.repeats:
+        return []
+    first, *others = lab.repeats
+    more = f", and the games repeated in {counted(len(others), 'other experiment')}" if others else ""
+    detail = f"{first}{more}. Only as many games count as were distinct. {REPEATS_ADVICE}"
+    warnings.warn(detail, RepeatedGamesWarning, stacklevel=4)
+    return [
+        Statement(OBSERVATION, "repeats", "The same games came again", f"{detail[0].upper()}{detail[1:]}.")
+    ]
+
+
 def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) -> Document:
     """The command's document, which is also written to the lab's folder if it has one."""
     game = lab.game
@@ -98,8 +113,9 @@ def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) 
         "players": game.num_players,
         "agent": lab.entrant.name,
         "seed": lab.seed,
+        "opening_turns": int(lab.opening_turns),
         "total_games": lab.total_games,
-        **sort_statements(statements),
+        **sort_statements([*_describe_repeats(lab), *statements]),
         **body,
         "rests_on": _assumptions(game),
         "settings": game.settings(),
