@@ -7,9 +7,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv
 from pettingzoo.utils.conversions import turn_based_aec_to_parallel_wrapper
 
+from bee_envs.adapters.episodes import CopiesWhole, check_start, given_state
 from bee_envs.adapters.rewards import Terms
 from bee_envs.adapters.screen import Screen, render_metadata
-from bee_envs.adapters.spaces import Actions, unit_box
+from bee_envs.adapters.spaces import Actions, observation_box
 from bee_envs.engine import (
     Array,
     BadInputError,
@@ -22,11 +23,15 @@ from bee_envs.engine import (
     unknown,
 )
 from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import brief
 
 
-class TurnEnv(AECEnv):
-    """Every seat is an agent, `player_0` and on. An agent may have several steps in a row."""
+class TurnEnv(CopiesWhole, AECEnv):
+    """Every seat is an agent, `player_0` and on. An agent may have several steps in a row.
+
+    Make one with `bee_envs.env`, which describes the arguments.
+    """
 
     def __init__(
         self,
@@ -34,6 +39,8 @@ class TurnEnv(AECEnv):
         reward: str = "win",
         illegal: str = "terminate",
         render_mode: str | None = None,
+        observation: str = "flat",
+        max_cycles: int | None = None,
         **options: Any,
     ) -> None:
         super().__init__()
@@ -45,11 +52,13 @@ class TurnEnv(AECEnv):
         self.render_mode = render_mode
         self._terms = Terms(game, reward, illegal)
         self._screen = Screen(game, render_mode)
+        self._observation = observation
+        self._max_cycles = None if max_cycles is None else check_integer("max_cycles", max_cycles, 1)
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players)]
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {agent: self._new_observation_space() for agent in self._seats}
         self.action_spaces = {agent: Actions(game.num_actions) for agent in self._seats}
-        self.state_space = unit_box(game.num_players * game.observation_size)
+        self.state_space = observation_box(game, observation, game.num_players)
         self.agents: list[str] = []
         self.agent_selection = self.possible_agents[0]
         self._origin, self._deals = check_seed(None), 0
@@ -58,24 +67,37 @@ class TurnEnv(AECEnv):
 
     def _new_observation_space(self) -> spaces.Dict:
         mask = spaces.Box(0, 1, (self.game.num_actions,), np.int8)
-        return spaces.Dict({"observation": unit_box(self.game.observation_size), "action_mask": mask})
+        return spaces.Dict(
+            {"observation": observation_box(self.game, self._observation), "action_mask": mask}
+        )
 
     def observation_space(self, agent: str) -> spaces.Dict:
+        """A dict of the `observation` and the `action_mask`. Each call gives the same object."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Actions:
+        """A `Discrete` of the game's actions. Each call gives the same object."""
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Deal `game.new_state(seed)`. Without a seed, deal the next game that the last seed leads to."""
+        """Begin an episode.
+
+        Args:
+            seed: Deals `game.new_state(seed)`. Without one, the next game that the last seed leads to.
+            options: With a `State` under "state", the episode goes on from a copy of that instead.
+        """
+        start = given_state(options)
+        if start is not None:
+            start = check_start(self.game, start).copy()
         if seed is None:
             seed = derive_seed(self._origin, Purpose.PLAY, 0, self._deals)
         else:
             self._origin, self._deals = check_seed(seed), 0
         self._deals += 1
-        self._state = state = self.game.new_state(seed)
+        self._state = state = start or self.game.new_state(seed)
         self._playing = True
-        self._paid = np.zeros(self.game.num_players)
+        self._paid = start.scores if start and self._terms.pays_score else np.zeros(self.game.num_players)
+        self._last_turn = self._max_cycles and state.turn + self._max_cycles * self.game.num_players
         self.agents = agents = self.possible_agents[:]
         self.agent_selection = agents[state.player]
         self.rewards = dict.fromkeys(agents, 0.0)
@@ -95,13 +117,14 @@ class TurnEnv(AECEnv):
         """What the agent knows. Its mask is all zero unless it is to decide."""
         state = self._state or self._dealt()
         if agent == self.agent_selection and self._playing:
-            return {"observation": state.observe(), "action_mask": state.action_mask()}
+            return {"observation": state.observe(None, self._observation), "action_mask": state.action_mask()}
         if agent not in self._seats:
             raise unknown("agent", agent, self._seats)
         no_moves = np.zeros(self.game.num_actions, np.int8)
-        return {"observation": state.observe(self._seats[agent]), "action_mask": no_moves}
+        return {"observation": state.observe(self._seats[agent], self._observation), "action_mask": no_moves}
 
     def step(self, action: Any) -> None:
+        """Play the selected agent's action, by id or by name. Once the episode is over, it must be None."""
         state = self._state or self._dealt()
         if not self._playing:
             self._retire(action)
@@ -117,6 +140,9 @@ class TurnEnv(AECEnv):
             self._pay(state.scores)
         if state.is_over:
             self._finish(state)
+        elif self._last_turn and state.turn >= self._last_turn:
+            self._playing = False
+            self.truncations = dict.fromkeys(self.agents, True)
         self.agent_selection = self.possible_agents[state.player]
         if self.render_mode == "human":
             self.render()
@@ -163,7 +189,9 @@ class TurnEnv(AECEnv):
     def state(self) -> Array:
         """Every seat's observation, end to end: all that any player knows."""
         state = self._dealt()
-        return np.concatenate([state.observe(seat) for seat in range(self.game.num_players)])
+        return np.concatenate(
+            [state.observe(seat, self._observation) for seat in range(self.game.num_players)]
+        )
 
     def game_state(self) -> State:
         """A copy of the game's state, hidden things included."""
@@ -174,11 +202,12 @@ class TurnEnv(AECEnv):
         return self._screen.draw(self._dealt(), self._seats[self.agent_selection])
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         self._screen.close()
 
 
-class ParallelTurnEnv(turn_based_aec_to_parallel_wrapper):
-    """PettingZoo's conversion, with fresh infos that name the `active_agent` from the start."""
+class ParallelTurnEnv(CopiesWhole, turn_based_aec_to_parallel_wrapper):
+    """PettingZoo's conversion, with fresh infos that name the `active_agent` from first to last."""
 
     def __init__(self, game: str | Game, **options: Any) -> None:
         super().__init__(TurnEnv(game, **options))
@@ -186,6 +215,7 @@ class ParallelTurnEnv(turn_based_aec_to_parallel_wrapper):
         self.agents: list[str] = []
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, ...]:
+        """Begin an episode, as `TurnEnv.reset` does."""
         observations, infos = super().reset(seed, options)
         return observations, {agent: {"active_agent": self.aec_env.agent_selection} for agent in infos}
 
@@ -196,7 +226,8 @@ class ParallelTurnEnv(turn_based_aec_to_parallel_wrapper):
         if self.aec_env.agent_selection not in actions:
             raise IllegalActionError(f"the actions have none for the active {self.aec_env.agent_selection}")
         *results, infos = super().step(actions)
-        return *results, {agent: dict(info) for agent, info in infos.items()}
+        active = {"active_agent": self.aec_env.agent_selection}
+        return *results, {agent: info | active for agent, info in infos.items()}
 
     def game_state(self) -> State:
         """A copy of the game's state, hidden things included."""
@@ -204,10 +235,23 @@ class ParallelTurnEnv(turn_based_aec_to_parallel_wrapper):
 
 
 def env(game: str | Game, **options: Any) -> TurnEnv:
-    """A PettingZoo AEC environment. It takes `reward`, `illegal`, `render_mode` and the game's options."""
+    """A PettingZoo AEC environment, in which you play every seat.
+
+    Args:
+        game: A game's name, or a `Game`.
+        **options: The game's own options, and these. `reward` is "win" or "score". `illegal` is "terminate"
+            or "raise". `observation` is "flat" or "features". `render_mode` is "ansi", "rgb_array" or
+            "human". `max_cycles` truncates an episode after that many turns for each seat.
+
+    Example:
+        >>> turns = env("pollen")
+        >>> turns.reset(seed=0)
+        >>> turns.agents
+        ['player_0', 'player_1']
+    """
     return TurnEnv(game, **options)
 
 
 def parallel_env(game: str | Game, **options: Any) -> ParallelTurnEnv:
-    """The same through PettingZoo's parallel interface."""
+    """What `env` gives, through PettingZoo's parallel interface. Only the `active_agent`'s action counts."""
     return ParallelTurnEnv(game, **options)

@@ -6,10 +6,11 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from bee_envs.adapters.episodes import given_state
 from bee_envs.adapters.one_seat import OneSeatBatch, SlotAccess
 from bee_envs.adapters.opponents import OpponentLike
 from bee_envs.adapters.screen import Screen, render_metadata
-from bee_envs.adapters.spaces import Actions, unit_box
+from bee_envs.adapters.spaces import Actions, observation_box
 from bee_envs.engine import Array, Game, load, unknown
 
 Infos = dict[str, Any]
@@ -32,7 +33,16 @@ def _entry(key: str, values: Array, where: Array) -> Infos:
 
 
 class OneSeatVectorEnv(SlotAccess, VectorEnv):
-    """`num_envs` one-seat environments that step in jitted calls."""
+    """`num_envs` one-seat environments that step in jitted calls.
+
+    Make one with `gymnasium.make_vec("bee_envs:bee_envs/queenz-v0", num_envs=256)`. It takes the arguments of
+    `OneSeatEnv`, and these.
+
+    Args:
+        autoreset_mode: When a slot whose episode has ended is reset, as an `AutoresetMode` or its value.
+        max_episode_steps: Truncates an episode after that many of the learner's steps.
+        disable_env_checker: Taken because `gymnasium.make` takes it. There is no checker to disable.
+    """
 
     metadata = render_metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
 
@@ -46,6 +56,9 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         illegal: str = "terminate",
         render_mode: str | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        observation: str = "flat",
+        max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,
         **options: Any,
     ) -> None:
         self.game = game = load(game, **options)
@@ -53,9 +66,11 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self.render_mode = render_mode
         self._screen = Screen(game, render_mode)
-        self._games = OneSeatBatch(game, num_envs, opponent, seat, reward, illegal)
+        self._games = OneSeatBatch(
+            game, num_envs, opponent, seat, reward, illegal, observation, max_episode_steps
+        )
         self.num_envs = self._games.size
-        self.single_observation_space = unit_box(game.observation_size)
+        self.single_observation_space = observation_box(game, observation)
         self.single_action_space = Actions(game.num_actions)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -63,36 +78,41 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         self._resting = np.zeros(self.num_envs, np.bool_)
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Array, Infos]:
-        """Deal new games, in the slots of `options["reset_mask"]` if that is given.
+        """Begin new episodes.
 
-        `seed` is one for all, from which each slot's is derived, or a list with a seed or None for each slot.
+        Args:
+            seed: One for all, from which each slot's is derived, or a list with a seed or None for each slot.
+            options: "reset_mask" chooses the slots. "state" is a `State` to go on from instead of dealing, or
+                a list with one or None for each slot.
         """
         games = self._games
         chosen = games.batch.select((options or {}).get("reset_mask"))
-        seeds = games.check_seeds(seed)
+        seeds, states = games.check_seeds(seed), games.check_states(given_state(options))
         if isinstance(seeds, list):
             seeded = np.array([each is not None for each in seeds])
-            games.reset(chosen & seeded, [each or 0 for each in seeds])
-            games.reset(chosen & ~seeded)
+            games.reset(chosen & seeded, [each or 0 for each in seeds], states)
+            games.reset(chosen & ~seeded, None, states)
         else:
             super().reset(seed=seeds)
-            games.reset(chosen, seeds)
+            games.reset(chosen, seeds, states)
         self._resting &= ~chosen
         return self._observe(), self._infos(chosen)
 
     def step(self, actions: Any) -> tuple[Array, Array, Array, Array, Infos]:
+        """Play each learner's action, and the other seats' replies."""
         games, resting = self._games, self._resting
         rewards = games.step(actions, ~resting)
-        ended = games.done & ~resting
+        terminated, truncated = games.done & ~resting, games.truncated & ~resting
+        ended = terminated | truncated
         finals = {}
         if self.autoreset_mode == AutoresetMode.NEXT_STEP:
             games.reset(resting)
-            self._resting = ended.copy()
+            self._resting = ended
         elif self.autoreset_mode == AutoresetMode.SAME_STEP and ended.any():
             finals = self._final_infos(ended)
             games.reset(ended)
         infos = self._infos(games.batch.select(None)) | finals
-        return self._observe(), rewards, ended, np.zeros_like(ended), infos
+        return self._observe(), rewards, terminated, truncated, infos
 
     def _observe(self) -> Array:
         if self.render_mode == "human":
@@ -121,4 +141,5 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         return tuple(self._screen.draw(*self._games.view(slot)) for slot in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:
+        """Close the window, if there is one."""
         self._screen.close()

@@ -3,10 +3,13 @@
 The Gymnasium, Gymnasium vector and stable-baselines3 environments are all thin covers over this.
 """
 
+import math
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
+from bee_envs.adapters.episodes import CopiesWhole, check_start
 from bee_envs.adapters.opponents import OpponentLike, Opponents
 from bee_envs.adapters.rewards import Terms
 from bee_envs.engine import (
@@ -26,6 +29,7 @@ from bee_envs.engine import (
 from bee_envs.engine.batch import Seeds
 from bee_envs.engine.toolkit.header import score_of
 from bee_envs.engine.toolkit.seeds import check_seed
+from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import brief
 
 #: Deals in a row that may end before the learner's first move.
@@ -43,12 +47,22 @@ class OneSeatBatch:
     """Between calls, each slot is either `done` or waiting for its learner."""
 
     def __init__(
-        self, game: Game, size: int, opponent: OpponentLike, seat: int | None, reward: str, illegal: str
+        self,
+        game: Game,
+        size: int,
+        opponent: OpponentLike,
+        seat: int | None,
+        reward: str,
+        illegal: str,
+        observation: str = "flat",
+        max_steps: int | None = None,
     ) -> None:
         self.game = game
         self._terms = Terms(game, reward, illegal)
         self._draws_seats = seat is None and game.num_players > 1
-        self.batch = game.batch(size, autoreset=False, observe=False)
+        has_limit = max_steps not in (None, -1)  # -1 is Gymnasium's word for no limit
+        self._max_steps = check_integer("max_episode_steps", max_steps, 1) if has_limit else math.inf
+        self.batch = game.batch(size, autoreset=False, observe=False, observation=observation)
         self.size = size = self.batch.size
         self._opponents = Opponents(opponent, self.batch)
         self.seats = np.full(size, 0 if seat is None else game.check_seat(seat), np.int64)
@@ -59,6 +73,15 @@ class OneSeatBatch:
         #: The rewards paid in each episode so far, and the learners' returns, whatever the reward.
         self.totals = np.zeros(size)
         self.payoffs = np.zeros(size)
+        #: The part of `totals` that was scored before an episode that began from a given state.
+        self.unpaid = np.zeros(size)
+        #: The learner's steps in each episode so far.
+        self.lengths = np.zeros(size, np.int64)
+
+    @property
+    def truncated(self) -> Array:
+        """The slots whose episode has reached `max_steps`. It is for the caller to reset them."""
+        return self.lengths >= self._max_steps
 
     def set_opponent(self, opponent: OpponentLike) -> None:
         """Replace the opponents, also in the games in progress."""
@@ -73,27 +96,52 @@ class OneSeatBatch:
             return [None if seed is None else check_seed(seed) for seed in seeds]
         return None if seeds is None else check_seed(seeds)
 
-    def reset(self, where: Any = None, seeds: Seeds = None) -> None:
-        """Deal as `Batch.reset` does. A game that ends before the learner's first move is passed over."""
-        fresh = chosen = self.batch.select(where)
+    def check_states(self, states: Any) -> dict[int, State]:
+        """The states to start from by slot, from None, one state, or a list with one or None a slot."""
+        listed = states if isinstance(states, list | tuple) else [states] * self.size
+        require(len(listed) == self.size, f"expected {self.size} states, one a slot, not {len(listed)}")
+        return {slot: check_start(self.game, state) for slot, state in enumerate(listed) if state is not None}
+
+    def reset(
+        self, where: Any = None, seeds: Seeds = None, states: Mapping[int, State] | None = None
+    ) -> None:
+        """Deal as `Batch.reset` does, except in the chosen slots that have `states` from `check_states`."""
+        chosen = self.batch.select(where)
         if not chosen.any():
             return
+        starts = {slot: state for slot, state in (states or {}).items() if chosen[slot]}
+        with self.batch.guard:
+            self._begin(chosen, seeds, starts)
+            self.done[chosen] = self.forfeited[chosen] = False
+            self.lengths[chosen] = self.unpaid[chosen] = 0
+            if self._terms.pays_score:
+                self.unpaid[list(starts)] = [state.scores[self.seats[slot]] for slot, state in starts.items()]
+            self.totals[chosen] = self.unpaid[chosen]
+
+    def _begin(self, fresh: Array, seeds: Seeds, starts: Mapping[int, State]) -> None:
+        """Play up to the learners' first moves. A deal whose game ends before that is passed over."""
         for _ in range(_MOST_REDEALS):
             self.batch.reset(fresh, seeds)
             self.done[fresh] = True  # until it is ready, in case an opponent fails
-            self._take_seats(fresh)
+            if starts:
+                self.batch.set_states(list(starts.values()), list(starts))
+            self._take_seats(fresh, starts)
             self._play_opponents(fresh)
-            fresh, seeds = fresh & self.batch.done, None
+            fresh = fresh & self.batch.done
             if not fresh.any():
-                self.done[chosen] = self.forfeited[chosen] = False
-                self.totals[chosen] = 0
                 return
+            require(
+                not fresh[list(starts)].any(), "the given state's game ended before the learner's first move"
+            )
+            seeds, starts = None, {}
         raise BadInputError(f"{_MOST_REDEALS} games in a row ended before the learner's first move")
 
-    def _take_seats(self, where: Array) -> None:
+    def _take_seats(self, where: Array, starts: Mapping[int, State]) -> None:
         if self._draws_seats:
             draws = [derive_seed(seed, Purpose.SEAT) for seed in self.batch.seeds[where].tolist()]
             self.seats[where] = [draw % self.game.num_players for draw in draws]
+            for slot, state in starts.items():
+                self.seats[slot] = state.player
         self._opponents.start(where, self.seats)
 
     def _play_opponents(self, where: Array) -> None:
@@ -105,7 +153,10 @@ class OneSeatBatch:
 
     def step(self, actions: Any, where: Any = None) -> Array:
         """Play the chosen learners' actions and the opponents' replies. Returns each slot's reward."""
-        chosen = self.batch.select(where)
+        with self.batch.guard:
+            return self._step(actions, self.batch.select(where))
+
+    def _step(self, actions: Any, chosen: Array) -> Array:
         if (chosen & self.done).any():
             slot = f" in slot {np.argmax(chosen & self.done)}" * (self.size > 1)
             raise IllegalActionError(f"no episode is in progress{slot}; call reset first")
@@ -116,6 +167,7 @@ class OneSeatBatch:
         self._play_opponents(movers)
         self.done[movers] = self.batch.done[movers]
         self.forfeited |= offenders
+        self.lengths += chosen
         return self._pay(movers, offenders)
 
     def _judge(self, actions: Any, chosen: Array) -> tuple[Array, Array]:
@@ -187,7 +239,7 @@ class OneSeatBatch:
         return self.batch.state(slot), int(self.seats[slot])
 
 
-class SlotAccess:
+class SlotAccess(CopiesWhole):
     """The methods that both vector environments add to their library's interface."""
 
     _games: OneSeatBatch

@@ -5,9 +5,21 @@ from typing import Any
 import numpy as np
 from gymnasium.spaces import Box, Discrete
 
+from bee_envs.engine import Game
+from bee_envs.engine.observations import FLAT, observation_size
 
-def unit_box(size: int) -> Box:
-    return Box(-1, 1, (size,), np.float32)
+#: The libraries want finite bounds, though the game contract puts none on a feature's amount.
+_LARGEST_AMOUNT = 1e9
+
+
+def observation_box(game: Game, observation: str, seats: int = 1) -> Box:
+    """The space of one seat's observation, or of several seats' end to end."""
+    size = observation_size(game, observation)
+    if observation == FLAT:
+        return Box(-1, 1, (seats * size,), np.float32)
+    low = np.repeat([0, -_LARGEST_AMOUNT], size // 2).astype(np.float32)
+    high = np.repeat([game.feature_set.size, _LARGEST_AMOUNT], size // 2).astype(np.float32)
+    return Box(np.tile(low, seats), np.tile(high, seats))
 
 
 class Actions(Discrete):
@@ -21,3 +33,10 @@ class Actions(Discrete):
             if count and mask.tobytes().count(1) == count:
                 return legal[self.np_random.integers(count)]
         return super().sample(mask, probability)  # which also refuses a bad mask
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """It pickles as a plain `Discrete`, so that a saved model loads without bee-envs.
+
+        Models that the first release saved name this class, so it keeps its name and its module.
+        """
+        return Discrete, (int(self.n),), vars(self)

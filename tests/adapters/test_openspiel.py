@@ -120,3 +120,60 @@ def test_the_stock_bot_plays_with_its_own_sampler(name):
     for _ in range(3):
         state.apply_action(bot.step(state))
     assert len(state.history()) == 8 + 3
+
+
+def test_an_information_state_recalls_the_order_in_which_cards_came():
+    """Two games that differ only in the order of two of seat 0's cards, played with the same moves."""
+    game, pairs = table("pollen"), 0
+    for seed in range(20):
+        position = game.new_state(seed).to_dict()
+        deck = position["decks"][0]
+        first = openspiel.load(game).state_at(game.state_from_dict(position))
+        deck[0], deck[2] = deck[2], deck[0]
+        second = openspiel.load(game).state_at(game.state_from_dict(position))
+        assert first.information_state_string(0) == second.information_state_string(0)
+        differed = False
+        while first.game_state().turn < 8 and (
+            both := set(first.legal_actions()) & set(second.legal_actions())
+        ):
+            first, second = first.child(min(both)), second.child(min(both))
+            looks_same = first.observation_string(0) == second.observation_string(0)
+            differed |= not looks_same
+            assert (first.information_state_string(0) != second.information_state_string(0)) == differed
+            pairs += differed and looks_same
+    assert pairs
+
+
+def test_an_observer_that_is_not_offered_is_none_so_a_playthrough_can_be_made():
+    from open_spiel.python.algorithms import generate_playthrough
+
+    game = openspiel.load("connect_four")
+    public = pyspiel.IIGObservationType(perfect_recall=False, private_info=pyspiel.PrivateInfoType.NONE)
+    assert game.make_py_observer(public) is None
+    text = generate_playthrough.playthrough(str(game), None, seed=0)
+    assert "IsTerminal() = True" in text and "InformationStateString(0)" in text
+    assert "InformationStateTensor" not in text
+
+
+def test_the_registry_describes_each_game_as_it_is():
+    openspiel.load("pollen")
+    types = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    pollen, solo = types["bee_envs_pollen_v0"], types["bee_envs_radioactive_bees_v0"]
+    assert (pollen.min_num_players, pollen.max_num_players, pollen.long_name) == (2, 2, "Pollen")
+    assert pollen.utility == pyspiel.GameType.Utility.ZERO_SUM
+    assert (solo.min_num_players, solo.utility) == (1, pyspiel.GameType.Utility.GENERAL_SUM)
+
+
+def test_there_is_no_information_state_tensor_as_the_flag_says():
+    state = dealt(table("pollen"), 0)
+    assert not state.get_game().get_type().provides_information_state_tensor
+    with pytest.raises(pyspiel.SpielError, match="no information-state tensor"):
+        state.information_state_tensor(0)
+    assert state.get_game().make_py_observer(pyspiel.IIGObservationType(perfect_recall=True)).tensor is None
+
+
+def test_the_observation_tensor_may_be_the_features():
+    game = pyspiel.load_game(str(openspiel.load("pollen", observation="features")))
+    state = pickle.loads(pickle.dumps(game)).state_at(table("pollen").new_state(0))
+    assert np.array_equal(state.observation_tensor(1), state.game_state().observe(1, "features"))
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)

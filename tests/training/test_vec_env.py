@@ -1,6 +1,10 @@
+import base64
 import copy
 import functools
+import json
 import pickle
+import zipfile
+from pathlib import Path
 
 import gymnasium
 import numpy as np
@@ -146,6 +150,56 @@ def test_attributes_and_methods_honour_indices():
     assert env.render() == env.game_state(0).render("ansi")
     with pytest.raises(BadInputError, match="share"):
         env.set_attr("render_mode", None, indices=0)
+
+
+def test_each_slot_has_its_own_attributes():
+    env = bee_training.make_vec_env("pollen", 6, seed=0, render_mode="ansi")
+    env.reset()
+    assert env.get_attr("seat") == env.get_attr("seats") == env.seats.tolist() and set(env.seats) == {0, 1}
+    assert np.array_equal([masks() for masks in env.get_attr("action_masks")], env.action_masks())
+    assert env.get_attr("game_state", 4)[0]().key() == env.game_state(4).key()
+    assert env.env_method("render", indices=[5]) == [env.game_state(5).render("ansi")]
+    assert env.get_attr("reset_infos") == [{}] * 6
+    assert env.metadata["render_fps"] == env.get_attr("metadata")[0]["render_fps"] == 4
+
+
+def test_set_random_seed_decides_the_deals_that_no_seed_is_given_for():
+    from stable_baselines3.common.utils import set_random_seed
+
+    def deals(seed):
+        set_random_seed(seed)
+        env = bee_training.make_vec_env("pollen", 2)
+        return env.reset().tobytes(), env.seed(), env.seed([None, 5])
+
+    assert deals(1) == deals(1)
+    assert all(one != other for one, other in zip(deals(1), deals(2), strict=True))
+
+
+def test_it_starts_from_a_state_observes_features_and_truncates():
+    game = table("pollen")
+    env, state = (
+        bee_training.make_vec_env(game, 2, observation="features", max_episode_steps=2),
+        game.new_state(3),
+    )
+    env.set_options([{}, {"state": state}])
+    assert np.array_equal(env.reset()[1], state.observe(None, "features"))
+    copy.copy(env).step(env.action_masks().argmax(axis=1))
+    assert env.game_state(1).key() == state.key()
+    for step in range(4):
+        observations, _, dones, infos = env.step(env.action_masks().argmax(axis=1))
+        assert observations[0] in env.observation_space and dones.tolist() == [step % 2 == 1] * 2
+    assert infos[0]["TimeLimit.truncated"] and infos[0]["episode"]["l"] == 2 and "payoff" not in infos[0]
+
+
+def test_a_saved_model_names_nothing_of_ours_and_a_released_one_loads(tmp_path):
+    env = bee_training.make_vec_env("connect_four", 2)
+    sb3_contrib.MaskablePPO("MlpPolicy", env, n_steps=32, device="cpu").save(tmp_path / "model.zip")
+    saved = json.loads(zipfile.Path(tmp_path / "model.zip", "data").read_text())
+    pickles = [field[":serialized:"] for field in saved.values() if ":serialized:" in str(field)]
+    assert pickles and not any(b"bee_" in base64.b64decode(text) for text in pickles)
+    for path in (tmp_path / "model.zip", Path(__file__).parents[1] / "fixtures" / "sb3-model-0.1.0.zip"):
+        model = sb3_contrib.MaskablePPO.load(path, env, device="cpu")
+        assert model.predict(env.reset(), action_masks=env.action_masks())[0].shape == (2,)
 
 
 def test_an_illegal_action_raises_and_changes_nothing():

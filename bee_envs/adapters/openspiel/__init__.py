@@ -16,13 +16,24 @@ __all__ = ["IsmctsAgent", "load"]
 _EXPLORATION = 2.0
 
 
-def load(game: str | Game, **options: Any) -> Any:
-    """A `pyspiel.Game`. It takes the game's options, as `bee_envs.load` does."""
-    return import_extra(f"{__name__}.bridge", "openspiel").bridge(engine.load(game, **options))
+def load(game: str | Game, observation: str = "flat", **options: Any) -> Any:
+    """A game as a `pyspiel.Game`.
+
+    Args:
+        game: A game's name, or a `Game`.
+        observation: The observation tensor: "flat" or "features", as in `State.observe`.
+        **options: The game's own options, as `bee_envs.load` takes them.
+    """
+    return import_extra(f"{__name__}.bridge", "openspiel").bridge(engine.load(game, **options), observation)
 
 
 class IsmctsAgent:
-    """OpenSpiel's Python `ISMCTSBot`, with one random rollout a simulation."""
+    """OpenSpiel's Python `ISMCTSBot`, with one random rollout a simulation.
+
+    Args:
+        simulations: For each decision; at least 2.
+        seed: Makes its choices repeat.
+    """
 
     def __init__(self, simulations: int = 100, seed: int | None = None) -> None:
         import_extra("pyspiel", "openspiel")
@@ -35,9 +46,11 @@ class IsmctsAgent:
         self._random = np.random.RandomState(np.random.MT19937(seed))
 
     def reset(self, game: Game, seat: int, seed: int | None) -> None:
+        """Begin a game, whose choices then depend on `seed` and not on the games before it."""
         self._draw_from(derive_seed(self._seed ^ check_seed(seed), Purpose.AGENT, seat))
 
     def act(self, state: State) -> int:
+        """The action that the search chooses for the mover."""
         from open_spiel.python.algorithms import ismcts, mcts
 
         require(not state.is_over, "the game is over, so there is no action to choose")

@@ -4,7 +4,9 @@ OpenSpiel cannot serialise a Python game that samples its own chance. So a game 
 chance nodes, which spell its seed, lowest byte first. Every later draw follows from that seed.
 """
 
+import contextlib
 import functools
+import hashlib
 import json
 from collections.abc import Callable
 from typing import Any
@@ -13,8 +15,9 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
-from bee_envs.engine import MAX_PLAYERS, Game, GameSpec, IllegalActionError, State, load, require
-from bee_envs.engine.registry import installed_games
+from bee_envs.engine import Game, GameSpec, IllegalActionError, State, load, require
+from bee_envs.engine.observations import FLAT, observation_size
+from bee_envs.engine.registry import find_spec, installed_games
 
 SEED_BYTES = 8
 _BYTES = range(256)
@@ -22,11 +25,11 @@ _BYTES = range(256)
 _DEFAULT = "default"
 
 
-def _game_type(short_name: str, long_name: str, players: range, zero_sum: bool) -> Any:
-    kinds = pyspiel.GameType
+def _game_type(spec: GameSpec, zero_sum: bool) -> Any:
+    kinds, players = pyspiel.GameType, spec.players
     return pyspiel.GameType(
-        short_name=short_name,
-        long_name=long_name,
+        short_name=f"bee_envs_{spec.name}_v{spec.version}",
+        long_name=spec.title,
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,  # the seed, at least, is hidden
@@ -38,19 +41,20 @@ def _game_type(short_name: str, long_name: str, players: range, zero_sum: bool) 
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
-        parameter_specification={"players": 2, "settings": _DEFAULT},
+        parameter_specification={
+            "players": 2 if 2 in players else players[0],
+            "settings": _DEFAULT,
+            "observation": FLAT,
+        },
     )
 
 
-def _short_name(game_id: str) -> str:
-    return f"bee_envs_{game_id.replace('-', '_')}"
-
-
-def _parameters(game: Game) -> dict[str, Any]:
+def _parameters(game: Game, observation: str) -> dict[str, Any]:
     """OpenSpiel's parameters are flat, and their text may hold no commas or brackets."""
     default = _plain_game(game.spec, game.num_players).settings() == game.settings()
     settings = _DEFAULT if default else quote(json.dumps(game.settings(), separators=(",", ":")), safe="")
-    return {"players": game.num_players, "settings": settings}
+    parameters = {"players": game.num_players, "settings": settings}
+    return parameters if observation == FLAT else parameters | {"observation": observation}
 
 
 @functools.cache
@@ -67,8 +71,14 @@ def _describe_record(game: Game, record: bytes, viewer: int | None) -> str:
     return json.dumps(State(game, bytearray(record)).to_dict(viewer))
 
 
+def _fingerprint(state: State, seat: int) -> str:
+    """Stands for all that the seat knows now. The observation holds that, and is quicker than the dict."""
+    return hashlib.blake2b(state.observe(seat).data, digest_size=8).hexdigest()
+
+
 class BridgeGame(pyspiel.Game):
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: Game, observation: str = FLAT) -> None:
+        observation_size(game, observation)  # refuses an unknown form now, and not inside C++
         players = game.num_players
         info = pyspiel.GameInfo(
             num_distinct_actions=game.num_actions,
@@ -79,10 +89,10 @@ class BridgeGame(pyspiel.Game):
             utility_sum=0.0 if players > 1 else None,
             max_game_length=game.longest_game,
         )
-        game_type = _game_type(_short_name(game.id), game.spec.title, game.spec.players, players > 1)
-        super().__init__(game_type, info, _parameters(game))
+        super().__init__(_game_type(game.spec, players > 1), info, _parameters(game, observation))
         #: The engine's game.
         self.game = game
+        self.observation = observation
 
     def new_initial_state(self) -> "BridgeState":
         return BridgeState(self)
@@ -97,16 +107,18 @@ class BridgeGame(pyspiel.Game):
     def max_chance_nodes_in_history(self) -> int:
         return SEED_BYTES
 
-    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer":
+    def make_py_observer(self, iig_obs_type: Any = None, params: Any = None) -> "Observer | None":
+        """None, which tells OpenSpiel that there is none, for any view but one player's whole view."""
         require(not params, "the observer takes no parameters")
         if not isinstance(iig_obs_type, pyspiel.IIGObservationType):
-            return Observer(self.game, recalls=False)
+            return Observer(self.game, self.observation, recalls=False)
         own_view = iig_obs_type.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
-        require(own_view and iig_obs_type.public_info, "only a single player's whole view can be observed")
-        return Observer(self.game, iig_obs_type.perfect_recall)
+        if not (own_view and iig_obs_type.public_info):
+            return None
+        return Observer(self.game, self.observation, iig_obs_type.perfect_recall)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return bridge, (self.game,)
+        return bridge, (self.game, self.observation)
 
 
 class BridgeState(pyspiel.State):
@@ -115,7 +127,7 @@ class BridgeState(pyspiel.State):
         self._game = game.game
         self._seed = b""  # the bytes drawn so far, until the deal
         self._state: State | None = None
-        #: The moves so far as each seat was told them, and last as an onlooker was.
+        #: For each seat, the moves as it was told them, each after what it then knew. Last, an onlooker's.
         self._logs = ("",) * (game.game.num_players + 1)
 
     def game_state(self) -> State:
@@ -146,10 +158,12 @@ class BridgeState(pyspiel.State):
             self._add_seed_byte(action)
             return
         mover = self._state.player
+        views = [f"(view {_fingerprint(self._state, seat)}) " for seat in range(self._game.num_players)]
         self._state.apply(action)
         own, public = self._game.action_name(action), self._game.public_action_name(action)
         self._logs = tuple(
-            f"{log}{mover}: {own if seat == mover else public}\n" for seat, log in enumerate(self._logs)
+            f"{log}{view}{mover}: {own if seat == mover else public}\n"
+            for seat, (log, view) in enumerate(zip(self._logs, [*views, ""], strict=True))
         )
 
     def _add_seed_byte(self, byte: int) -> None:
@@ -173,29 +187,37 @@ class BridgeState(pyspiel.State):
         other._logs = tuple(log if seat == player else self._logs[-1] for seat, log in enumerate(self._logs))
         return other
 
+    def information_state_tensor(self, player: int | None = None) -> list[float]:
+        raise pyspiel.SpielError("there is no information-state tensor, only the observation tensor")
+
     def __str__(self) -> str:
         """The whole position, hidden things included, as OpenSpiel expects."""
         return f"seed {self._seed.hex()}" if self._state is None else _describe(self._state, None)
 
 
 class Observer:
-    """One seat's view. With `recalls`, the string starts with the moves that the seat was told of."""
+    """One seat's view. With `recalls`, it has no tensor, and its string starts with all that came before."""
 
-    def __init__(self, game: Game, recalls: bool) -> None:
-        self._recalls = recalls
-        self.tensor = np.zeros(game.observation_size, np.float32)
-        self.dict = game.split_observation(self.tensor)
+    def __init__(self, game: Game, observation: str, recalls: bool) -> None:
+        self._observation, self._recalls = observation, recalls
+        self.tensor: Any = None
+        self.dict = {}
+        if not recalls:
+            self.tensor = np.zeros(observation_size(game, observation), np.float32)
+            halves = zip(("ids", "amounts"), np.array_split(self.tensor, 2), strict=True)
+            self.dict = game.split_observation(self.tensor) if observation == FLAT else dict(halves)
 
     def set_from(self, state: BridgeState, player: int) -> None:
-        self.tensor[:] = 0 if state._state is None else state._state.observe(player)
+        if not self._recalls:
+            self.tensor[:] = 0 if state._state is None else state._state.observe(player, self._observation)
 
     def string_from(self, state: BridgeState, player: int) -> str:
         view = "not dealt" if state._state is None else _describe(state._state, player)
         return f"{state._logs[player] * self._recalls}seat {player} sees {view}"
 
 
-#: What each registered name stands for: an installed game's id, or the spec of one that is not installed.
-_REGISTERED: dict[str, str | GameSpec] = {}
+#: The game that each registered id stands for.
+_REGISTERED: dict[str, GameSpec] = {}
 
 
 def _create(game_id: str, parameters: dict[str, Any]) -> BridgeGame:
@@ -203,24 +225,27 @@ def _create(game_id: str, parameters: dict[str, Any]) -> BridgeGame:
     if parameters.get("settings", _DEFAULT) != _DEFAULT:
         settings = json.loads(unquote(parameters["settings"]))
         options = settings["options"] | {"components": settings["components"]} | options
-    return BridgeGame(load(_REGISTERED[game_id], **options))
+    return BridgeGame(load(_REGISTERED[game_id], **options), parameters.get("observation", FLAT))
 
 
-def _register(game_id: str, game: str | GameSpec) -> None:
+def _register(spec: GameSpec) -> None:
     """Let `pyspiel.load_game`, and so deserialisation, find the game."""
+    game_id = f"{spec.name}-v{spec.version}"
     if game_id not in _REGISTERED:
-        game_type = _game_type(_short_name(game_id), game_id, range(1, MAX_PLAYERS + 1), zero_sum=False)
+        game_type = _game_type(spec, zero_sum=1 not in spec.players)
         # OpenSpiel lets go of the factory after Python has shut down, which only a class outlives safely.
         factory = type("Factory", (), {"__new__": lambda _, parameters: _create(game_id, parameters)})
         pyspiel.register_game(game_type, factory)
-    _REGISTERED[game_id] = game
+    _REGISTERED[game_id] = spec
 
 
-def bridge(game: Game) -> BridgeGame:
-    _register(game.id, game.spec)
-    return BridgeGame(game)
+def bridge(game: Game, observation: str = FLAT) -> BridgeGame:
+    _register(game.spec)
+    return BridgeGame(game, observation)
 
 
 for _name, _versions in installed_games().items():
     for _version in _versions:
-        _register(f"{_name}-v{_version}", f"{_name}-v{_version}")
+        # A broken plug-in tells its error when it is loaded by name, and must not stop the other games.
+        with contextlib.suppress(Exception):
+            _register(find_spec(f"{_name}-v{_version}"))
