@@ -1,6 +1,5 @@
 """Reads the text files that people type, however they were saved, and writes files whole or not at all."""
 
-import codecs
 import contextlib
 import json
 import os
@@ -10,17 +9,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import chardet
+
 from bee_envs.support.checks import MAX_DEPTH, TOO_DEEP, plain
 from bee_envs.support.errors import BadInputError, brief, require
 
 MAX_FILE_BYTES = 1_000_000
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
@@ -38,18 +34,6 @@ _LOOKALIKES |= {0xFF01 + offset: chr(0x21 + offset) for offset in range(94)}  # 
 _DEEP_KEY = re.compile(rf"(?:\.[ \t]*+[\w-]++[ \t]*+){{{MAX_DEPTH}}}")
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if b"\0" in data[:2]:  # UTF-16 without a mark
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # so that comments may be in any other code page too
-
-
 def read_text(path: str | os.PathLike[str]) -> str:
     """A file's text, from UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
     try:
@@ -58,10 +42,8 @@ def read_text(path: str | os.PathLike[str]) -> str:
     except (OSError, ValueError) as error:
         raise BadInputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     require(len(data) <= MAX_FILE_BYTES, f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes")
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        text = "\0"
+    encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    text = data.decode(encoding or "cp1252", "replace")  # a comment may be in any other code page
     require("\0" not in text, f"{path}: this is not a text file; save it as UTF-8")
     text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     require(text.strip(), f"{path}: the file is empty")
