@@ -140,8 +140,8 @@ A harvest follows the weather when every die shows the harvest icon, and always 
 not count. A crop that also needs a weather is only **sprouting** until that weather finds it growing.
 
 Every growing tile pays the players by rank, most drops first, and is then cleared. Tied players slip one
-place, and so does everyone behind them: 4, 2, 2 and 1 drops rank 1st, 3rd, 3rd and 4th. After a harvest every
-crop gains a dormant pollen.
+place, and so does everyone behind them: counts of 4, 2, 2 and 1 rank 1st, 3rd, 3rd and 4th. After a harvest
+every crop gains a dormant pollen.
 
 | Crop | Needs | Points for 1st/2nd/3rd/4th |
 |---|---|---|
