@@ -18,7 +18,9 @@ from bee_envs.engine.components import default_components, fold_key, parse_value
 from bee_envs.engine.registry import find_spec
 from bee_envs.support.errors import brief
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help="A name from `bee games`.", show_default=False)]
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help="A name from `bee games`, or a FILE.py.", show_default=False)
+]
 Players = Annotated[int | None, typer.Option("--players", help="The number of players.", show_default=False)]
 Settings = Annotated[
     list[str] | None,

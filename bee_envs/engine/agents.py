@@ -7,12 +7,9 @@ my_agent.py:MyAgent           a class in a file
 Settings may follow any of these, as in `mcts:simulations=400,beam=8` or `net.py:Net:path=weights.pt`.
 """
 
-import hashlib
-import importlib.util
 import inspect
 import os
 import re
-import sys
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -29,6 +26,7 @@ from bee_envs.engine.toolkit.records import Array
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import read_json
+from bee_envs.support.modules import import_file
 
 #: The file that makes a folder a training run.
 RUN_FILE = "run.json"
@@ -170,22 +168,7 @@ def _from_entry_point(name: str, settings: Mapping[str, Any], seed: int) -> Agen
 
 
 def _load_class(file: str, name: str) -> Callable[..., Any]:
-    path = Path(file).expanduser().resolve()
-    require(path.is_file(), f"there is no agent file {file}")
-    identity = hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]
-    module_name = f"bee_user_agent_{identity}"  # never the file's own name, which may be taken
-    if module_name not in sys.modules:
-        spec = importlib.util.spec_from_file_location(module_name, path)
-        assert spec is not None and spec.loader is not None
-        sys.modules[module_name] = importlib.util.module_from_spec(spec)
-        if str(path.parent) not in sys.path:
-            sys.path.append(str(path.parent))  # so that it can import the files beside it
-        try:
-            spec.loader.exec_module(sys.modules[module_name])
-        except Exception as error:
-            del sys.modules[module_name]
-            raise BadInputError(f"{file} failed to load: {type(error).__name__}: {error}") from error
-    found = vars(sys.modules[module_name])
+    found = vars(import_file(file, "agent"))
     if name not in found:
         raise unknown(
             f"class in {file}:", name, [key for key, value in found.items() if hasattr(value, "act")]

@@ -315,6 +315,8 @@ class Components(Mapping[str, Component]):
         try:
             require(isinstance(note, str), f"note must be text, not {brief(note)}")
             value = fold_value(leaf["value"])
+            if isinstance(old.value, list) and isinstance(value, int | float | str):
+                value = [value]  # a list of one is typed without a comma
             same = value == old.value and leaf.keys() <= {"value", "note"}
             provenance = old.provenance if same else _provenance(leaf, owns, value)
         except BadInputError as error:

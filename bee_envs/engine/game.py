@@ -4,7 +4,8 @@ import functools
 import math
 import numbers
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from types import NoneType, UnionType
+from typing import Any, TypeVar, Union, get_args, get_origin
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from bee_envs.engine.events.story import Event
 from bee_envs.engine.observations import FEATURES, FLAT, observation_size
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
-from bee_envs.engine.registry import find_spec
+from bee_envs.engine.registry import find_spec, portable
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
 from bee_envs.engine.state import PICKLE_FORMAT, State, check_pickle_format, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
@@ -44,6 +45,8 @@ def _check_head_start(spec: GameSpec, players: int, head_start: Any) -> list[flo
     if head_start is None:
         return [0.0] * players
     points = plain(head_start)
+    if players == 1 and not isinstance(points, list):
+        points = [points]
     valid = isinstance(points, list) and len(points) == players
     valid = valid and all(type(p) is not bool and isinstance(p, numbers.Real) for p in points)
     require(
@@ -52,6 +55,18 @@ def _check_head_start(spec: GameSpec, players: int, head_start: Any) -> list[flo
     )
     require(spec.score_sources or not any(points), f"{spec.name} has no points, so it takes no head_start")
     return [float(p) for p in points]
+
+
+def _takes_only_lists(annotation: Any) -> bool:
+    kinds = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
+    return {get_origin(kind) for kind in kinds if kind is not NoneType} == {list}
+
+
+def _lone_values_as_lists(spec: GameSpec, options: dict[str, Any]) -> dict[str, Any]:
+    """`objectives=3` means a list of one, as `objectives=3,4` means a list of two."""
+    fields = spec.options.model_fields
+    lone = [name for name, value in options.items() if isinstance(value, int | float | str)]
+    return options | {name: [options[name]] for name in lone if _takes_only_lists(fields[name].annotation)}
 
 
 class Game:
@@ -93,7 +108,11 @@ class Game:
         self.components = default_components(spec).overlaid(components)
         self.config = Config(
             self.num_players,
-            validate(spec.options, fold_value(plain(options)), f"the options of {spec.name}"),
+            validate(
+                spec.options,
+                _lone_values_as_lists(spec, fold_value(plain(options))),
+                f"the options of {spec.name}",
+            ),
             validate(spec.components, self.components.data, self.components.source),
         )
         self.rules = self._build_rules()
@@ -422,12 +441,7 @@ class Game:
         return run_playouts(self, games, check_seed(seed), threads, state, player)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        try:
-            installed = find_spec(self.id) is self.spec
-        except BadInputError:
-            installed = False
-        game = self.id if installed else self.spec
-        return _unpickle, (PICKLE_FORMAT, game, self.options, self.components.stored())
+        return _unpickle, (PICKLE_FORMAT, portable(self.spec), self.options, self.components.stored())
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Game":
         return self
@@ -452,7 +466,8 @@ def load(game: str | GameSpec | Game, /, **options: Any) -> Game:
     """A game, ready to play.
 
     Args:
-        game: A name such as `queenz` or `queenz-v0`; a `GameSpec`; or a `Game`, whose options are replaced.
+        game: A name such as `queenz` or `queenz-v0`; a file such as `mine.py`, with a `SPEC`; a `GameSpec`;
+            or a `Game`, whose options are replaced.
         **options: `players`; `components`, a file or a dict of changes; `head_start`, the points added to
             each seat's final score; and the game's own options.
 

@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from bee_app.shared import load_game
+from bee_benchmarks.balance.knobs import find_knob, turn
+from bee_envs.engine import BadInputError
 from tests.app.test_cli import bee, refusal
 from tests.arena.user_agents import named
 
@@ -39,6 +42,15 @@ def test_seats_default_to_the_agents_as_far_as_the_game_allows(capsys, line, pla
 
 def test_options_reach_the_game(capsys):
     assert arena(capsys, "queenz random --set head_start=[500,0] --games 4")["agents"][0]["mean_score"] > 250
+
+
+def test_a_lone_value_is_a_list_of_one():
+    assert load_game("planet_bee", None, ["objectives=3"], None).options["objectives"] == [3]
+    assert load_game("radioactive_bees", 1, ["head_start=2"], None).head_start == [2]
+    game = load_game("planet_bee", None, None, None)
+    assert turn(game, {find_knob(game, "objectives"): 3}).options["objectives"] == [3]
+    with pytest.raises(BadInputError, match="at least 4 items"):
+        load_game("queenz", None, ["orchids_per_colour=19"], None)
 
 
 def test_the_table_shows_pairs_and_verdicts(capsys):

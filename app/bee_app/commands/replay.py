@@ -9,6 +9,7 @@ import typer
 from bee_app.shared import AsJson, print_json, print_table, progress_bar
 from bee_envs.drawing.pixels import write_gif
 from bee_envs.engine import BadInputError, Event, require
+from bee_envs.engine.registry import find_spec
 from bee_envs.engine.replay import Divergence, Replay
 
 DIVERGES = 1  # the exit status; 2 is a file that cannot be used at all
@@ -25,9 +26,15 @@ def command(
         ),
     ] = None,
     as_json: AsJson = False,
+    game: Annotated[
+        Path | None, typer.Option(metavar="FILE.py", help="The file of a game that is not installed.")
+    ] = None,
 ) -> None:
     """Check a replay against today's rules, and tell what happened. The exit status is 1 if it diverges."""
     replay = Replay.load(file)
+    if game:
+        name = find_spec(game).name  # loading it lets the replay find it by that name
+        require(name == replay.settings["game"], f"{file} is not a replay of {name}")
     try:
         divergence = replay.check()
     except BadInputError as error:

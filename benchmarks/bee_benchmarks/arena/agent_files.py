@@ -1,4 +1,4 @@
-"""The files that an agent's play depends on, each pinned by its SHA-256."""
+"""The files that an agent's play or a user's game depends on, each pinned by its SHA-256."""
 
 import ast
 import functools
@@ -10,7 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from bee_envs.engine import Game
 from bee_envs.engine.agents import PATH_SETTING, RUN_FILE
+from bee_envs.engine.registry import game_file
 
 #: Packages whose agents are known to decide from resampled states alone, so that they may see the real batch.
 BUILTIN_PACKAGES = ("bee_agents", "bee_benchmarks", "bee_training")
@@ -123,3 +125,10 @@ def pin_helpers(file: Path) -> dict[str, Pin]:
         unread += new
     helpers = sorted(found - {file})
     return {Path(os.path.relpath(helper, file.parent)).as_posix(): Pin.of(helper) for helper in helpers}
+
+
+def describe_game(game: Game) -> dict[str, Any]:
+    """A game's settings for a manifest, with the digests of its code if it was loaded from a file."""
+    file = game_file(game.spec)
+    pins = [Pin.of(file), *pin_helpers(file).values()] if file else []
+    return game.settings() | {"game_files": [pin.sha256 for pin in pins] or None}

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from bee_benchmarks.arena.agent_files import describe_game
 from bee_benchmarks.arena.entrants import Entrant
 from bee_envs.engine import Array, Game, Purpose, kernel, require
 from bee_envs.engine.compiler.intrinsics import signed
@@ -97,7 +98,7 @@ class Plan:
     def describe(self) -> dict[str, Any]:
         """All that decides the rows, for a manifest."""
         return {
-            **self.game.settings(),
+            **describe_game(self.game),
             "agents": [entrant.describe() for entrant in self.entrants],
             "games": self.games,
             "seed": self.seed,

@@ -12,6 +12,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from bee_benchmarks.arena.agent_files import describe_game
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.referee import BATCH_SIZE, Played, Referee
 from bee_benchmarks.arena.repeats import GameCounter, describe_repeats
@@ -160,7 +161,7 @@ class Lab:
             import_extra(module, "balance")
         sizes = {"games": self.games, "effort": float(self.effort), "seed": self.seed}
         sizes["opening_turns"] = int(self.opening_turns) or None
-        command = {**self.game.settings(), "agent": self.entrant.describe(), **sizes, **question}
+        command = {**describe_game(self.game), "agent": self.entrant.describe(), **sizes, **question}
         with claim_folder(self.out, f"balance {self.kind}", command) as self.folder:
             yield
 

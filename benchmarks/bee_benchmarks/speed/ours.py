@@ -12,6 +12,7 @@ import bee_envs
 from bee_agents.random import RandomAgent
 from bee_benchmarks.speed.timing import Probe, on_cores
 from bee_envs import Game
+from bee_envs.engine.registry import game_file
 
 BATCH = 1024
 #: Each search is this long, for us and for the peer.
@@ -90,8 +91,9 @@ def process(code: str, **variables: str) -> Probe:
 
 
 def first_step_code(game: Game) -> str:
+    name = str(game_file(game.spec) or game.name)
     return (
-        f"import bee_envs; env = bee_envs.env({game.name!r}); env.reset(seed=0); "
+        f"import bee_envs; env = bee_envs.env({name!r}); env.reset(seed=0); "
         "env.step(env.last()[0]['action_mask'].argmax()); env.last()"
     )
 
