@@ -9,7 +9,7 @@ const scorer = ({ seat, neutral }) => (neutral ? element("strong", {}, neutral) 
 function sumOf(sum) {
   const { before, gain } = sum;
   const change = gain ? [`${before} ${gain < 0 ? "−" : "+"} ${Math.abs(gain)} = `] : [];
-  return element("span", {}, scorer(sum), " ", ...change, element("strong", {}, String(before + gain)));
+  return element("span", {}, scorer(sum), " ", ...change, element("strong", {}, String(before + gain)), gain ? "" : ` point${before === 1 ? "" : "s"}`);
 }
 
 // Pointing at a line marks its places on the picture.
@@ -19,11 +19,11 @@ function eventLine(event) {
   return element("li", { className: event.kind === "end" ? "end" : "", onpointerenter: mark, onclick: mark }, ...parts);
 }
 
-// On a phone, the panel that the scoring is most about comes first, and the reasons follow it.
+// On a phone, the panel that the scoring is most about comes first, then the reasons, then its other panels.
 function bringForward(places) {
   const weight = (panel) => placesIn(panel, places).length;
-  const [main] = [...$("#picture").children].sort((a, b) => weight(b) - weight(a));
-  if (weight(main)) main.classList.add("scored");
+  const scored = [...$("#picture").children].filter(weight).sort((a, b) => weight(b) - weight(a));
+  scored.forEach((panel, rank) => panel.classList.add(rank ? "also-scored" : "scored"));
   scrollTo(0, 0);
 }
 
