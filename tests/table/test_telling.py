@@ -67,7 +67,9 @@ def test_on_a_phone_the_last_move_is_marked_and_told(phone, table):
     for part in (choice(phone, session, name).last, choice(phone, session, name).first):
         part.tap()
     phone.locator("#offers button", has_text=name).tap()
-    assert phone.wait_for_selector("#picture [filter]").get_attribute("data-place") == "slot-0-3-0"
+    assert phone.wait_for_selector("#picture .mark").get_attribute("data-marks") == "slot-0-3-0"
+    place = phone.locator("[data-place=slot-0-3-0]")
+    assert centre(phone.locator(".mark")) == pytest.approx(centre(place), abs=1)
     assert "at the clover" in phone.inner_text("#last-move") and phone.is_visible("#last-move")
 
 
@@ -84,7 +86,7 @@ def test_the_table_stops_at_a_scoring_until_the_player_goes_on(page, table):
         page.reload()
         settle(page)
     page.locator("#reasons li", has_text="won by").first.hover()
-    assert page.wait_for_selector("#picture [filter]").get_attribute("data-place").startswith("flower")
+    assert page.wait_for_selector("#picture .mark").get_attribute("data-marks").startswith("flower")
     assert len(session._steps) == steps and session.view()["agent_moves"]
     page.select_option("#pace", "paused")
     page.click("#go-on")

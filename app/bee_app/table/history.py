@@ -96,8 +96,13 @@ def describe_log(steps: Sequence[Step], viewer: int | None) -> list[Json]:
 
 
 def last_move(steps: Sequence[Step], viewer: int | None) -> Json:
-    """The places that the log's last line changed, and its sentences about them. Scorings are left out."""
+    """The places that the log's last line changed, and its sentences about them. Scorings are left out.
+
+    Of the viewer's own line, only the last step is news. In solo, that holds the automaton's reply.
+    """
     run = _runs(steps)[-1] if steps else []
+    if run and run[0].before.player == viewer:
+        run = run[-1:]
     events = [
         event
         for step in run

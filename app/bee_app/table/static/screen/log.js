@@ -2,6 +2,14 @@
 
 import { $, element, seatBadge, seatColours, signed } from "../dom.js";
 
+// These kinds of event only lead up to a move, whose own sentence says enough.
+const LEADING_UP = ["choose", "rotate", "orient", "end_turn"];
+
+export function worthTelling(events) {
+  const main = events.filter(({ kind }) => !LEADING_UP.includes(kind));
+  return main.length ? main : events;
+}
+
 export function pointsChip({ seat, points, neutral_points }) {
   const chip = element("span", { className: "gain" }, signed(points ?? neutral_points));
   chip.style.background = seatColours[seat] ?? "var(--line)";
@@ -11,7 +19,7 @@ export function pointsChip({ seat, points, neutral_points }) {
 // `round` is that of the event before these.
 function logLine({ seat, end, events }, round) {
   const story = element("div");
-  for (const event of events) {
+  for (const event of worthTelling(events)) {
     if (event.round !== undefined && event.round !== round) story.append(element("h3", {}, `Round ${event.round}`));
     round = event.round ?? round;
     if (event.stop !== undefined) story.append(element("button", { value: event.stop }, event.title ?? "Scoring"));

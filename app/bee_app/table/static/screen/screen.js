@@ -37,7 +37,7 @@ export function drawScreen(view, note) {
   $("#status").replaceChildren(drawPicture(view.picture) ?? fallback, element("small", {}, note));
   markPlaces(view.last_move.places);
   $("#last-move").textContent = view.last_move.text;
-  $("#last-move").scrollTop = $("#last-move").scrollHeight;
+  $("#last-move").scrollTop = 0;
   drawHeading(view);
   drawScores(view);
   drawLog(view.log, view.step);

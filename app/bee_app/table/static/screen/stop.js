@@ -1,7 +1,7 @@
 // A scoring stop: the board as it was scored, the sums, and the reason for every point.
 
 import { $, element, seatBadge } from "../dom.js";
-import { pointsChip } from "./log.js";
+import { pointsChip, worthTelling } from "./log.js";
 import { drawPicture, markPlaces, narrow, placesIn } from "./picture.js";
 
 const scorer = ({ seat, neutral }) => (neutral ? element("strong", {}, neutral) : seatBadge(seat));
@@ -36,7 +36,7 @@ export function drawStop({ title, text, picture, sums, lead_in, events }) {
   $("#stop p").textContent = text;
   $("#reasons").replaceChildren(...events.map(eventLine));
   $("#lead-in").hidden = !lead_in.length;
-  $("#lead-in ul").replaceChildren(...lead_in.map(eventLine));
+  $("#lead-in ul").replaceChildren(...worthTelling(lead_in).map(eventLine));
   $("#stop").scrollTop = 0;
   if (narrow.matches) bringForward(events.filter(({ kind }) => kind !== "round").flatMap(({ places }) => places ?? []));
 }
