@@ -7,7 +7,7 @@ from pathlib import Path
 PROJECT = Path(__file__).parents[1] / "pyproject.toml"
 
 
-def lowest_versions():
+def lowest_versions() -> list[str]:
     project = tomllib.loads(PROJECT.read_text(encoding="utf-8"))["project"]
     groups = [project["dependencies"], *project["optional-dependencies"].values()]
     bounds = (re.match(r"([\w.-]+)>=([\d.]+)", requirement) for group in groups for requirement in group)
