@@ -33,6 +33,7 @@ from bee_envs.games.pollen.state import (
     TURN_POINTS,
     PollenRules,
     PollenState,
+    Side,
 )
 
 INSECT = 3
@@ -40,7 +41,6 @@ TIMES = 7
 ROOMS = MAX_DEPTH + 1
 #: The places on an axis of leads: a wide one reaches 11 insects either way, and a narrow one 4.
 WIDE, NARROW = 25, 11
-IN_HAND, UNDRAWN, UNSEEN = range(3)
 
 FEATURES = FeatureSet(most_active=128)
 TURN = FEATURES.group("turn", waiting=2, began=2, last_round=2, phase=len(PHASES), points=TURN_POINTS + 1)
@@ -48,7 +48,12 @@ CLOCK = FEATURES.group("clock", own_cards=18, rival_cards=18, began=2)
 SCORE = FEATURES.group("score", last_round=2, lead=21)
 TABLE = FEATURES.group("score_with_table", last_round=2, time=TIMES, lead=21)
 TALLY = FEATURES.group("tally", time=TIMES, secure=COLUMNS + 1, lost=COLUMNS + 1)
-CARD = FEATURES.group("cards", pile=3, is_foreign=2, face=FACES, time=TIMES + 1)
+TEMPO = FEATURES.group("tempo", time=TIMES, more_cards=9, began=2, points=TURN_POINTS + 1)
+ROOM = FEATURES.group("room", own_slots=8, rival_slots=8, time=4)
+GIFT = FEATURES.group("gift", face=FACES)
+HELD = FEATURES.group("card_in_hand", is_foreign=2, face=FACES, time=TIMES)
+INSECTS = FEATURES.group("insects_left", is_rival=2, time=TIMES, slots=6)
+BEST = FEATURES.group("best_cards_left", is_rival=2, time=TIMES, insects_on_two=10)
 BEST_HELD = FEATURES.group("best_in_hand", points=TURN_POINTS + 1, insects=VALUES + 1, time=TIMES)
 SPACE = FEATURES.group("space", is_rival=2, time=TIMES, spare_slots=9, spare_actions=3)
 MOVES = FEATURES.group("move_cards", is_rival=2, began=2, time=TIMES, left=3, in_hand=3)
@@ -57,7 +62,7 @@ LATE = FEATURES.group("column_by_time", wanted=2, lead=WIDE, time=TIMES, began=2
 FORECAST = FEATURES.group("forecast", wanted=2, lead=WIDE, room=5, rival_moves=3)
 ODDS = FEATURES.group("squashed_forecast", wanted=2, time=TIMES, own_room=ROOMS, rival_room=ROOMS)
 BOUNDS = FEATURES.group("bounds", wanted=2, at_worst=NARROW, at_best=NARROW, can_move=2, rival_can_move=2)
-IN_REACH = FEATURES.group("with_best_in_hand", wanted=2, lead=NARROW, own_room=MAX_DEPTH, time=4, acting=2)
+IN_REACH = FEATURES.group("with_best_in_hand", wanted=2, lead=NARROW, room=4, time=4, acting=2)
 STAKES = FEATURES.group("rival_insects", wanted=2, insects=10, rival_room=ROOMS, is_edge=2)
 FACE_DOWN = FEATURES.group("face_down", is_rival=2, wanted=2, lead=WIDE, cards=2)
 HOLE = FEATURES.group("hole", wanted=2, lead=NARROW)
@@ -92,6 +97,11 @@ def _place(margin: int, places: int) -> int:
 
 
 @inline
+def _empty_slots(side: Side, rules: PollenRules) -> int:
+    return COLUMNS * rules.side_depth - count_bits(occupied(side))
+
+
+@inline
 def _best_cards(counts: Array, species: int, best: Array) -> None:
     found = 0
     for value in range(VALUES - 1, 0, -1):
@@ -115,20 +125,23 @@ def _stock(
         insects += (own - foreign) * value
     mean = insects / max(cards, 1)
     cards -= is_rival * count_bits(seat.side.face_down)
-    actions, room = actions_left(state, owner), COLUMNS * rules.side_depth - count_bits(occupied(seat.side))
+    actions, room = actions_left(state, owner), _empty_slots(seat.side, rules)
     is_owed = state.phase == SPENDING and state.player == owner
     moves = min(max(counts[card_of(0, MOVE)] + counts[card_of(1, MOVE)] - is_owed, 0), actions)
     in_hand = 0 if is_rival else seat.hand[card_of(0, MOVE)] + seat.hand[card_of(1, MOVE)] - is_owed
     activate(out, SPACE, (is_rival, now.time, room - min(cards, actions) + 4, actions - cards - moves + 1))
     activate(out, MOVES, (is_rival, now.began, now.time, moves, in_hand))
     _best_cards(counts, owner, best)
+    activate(out, INSECTS, (is_rival, now.time, (room + 1) >> 1), mean * cards / 10)
+    activate(out, BEST, (is_rival, now.time, best[2]))
     return Stock(actions, moves, mean, mean * min(cards, actions, room) / max(room, 1), best)
 
 
 @inline
 def _most_added(stock: Stock, near_room: int, far_room: int) -> int:
-    """The most insects that a seat can add to a column: on its own side, or else with one far card."""
-    return stock.best[max(min(near_room, stock.actions), min(far_room, stock.actions // TURN_POINTS, 1))]
+    """The most insects that a seat can add to a column with up to three cards, on either side."""
+    near = min(near_room, stock.actions)
+    return stock.best[min(near + min(far_room, (stock.actions - near) // TURN_POINTS), MAX_DEPTH)]
 
 
 @jit
@@ -168,9 +181,9 @@ def _columns(
         secure += at_worst > 0
         lost += at_best < 0
 
-        if own_room and own.actions and best_held >= 0:
+        if own_room + rival_room and own.actions and best_held >= 0:
             helped = _place(margin + INSECT * best_held, NARROW)
-            activate(out, IN_REACH, (wanted, helped, own_room - 1, now.time >> 1, points))
+            activate(out, IN_REACH, (wanted, helped, own_room + rival_room - 1, now.time >> 1, points))
         insects = 0
         for slot in each_bit(far.face_up[1 - now.viewer] & slots):
             insects += face_of(far.cards[slot])
@@ -213,13 +226,6 @@ def _move_prospects(
     activate(out, FLIPS, (is_rival, now.began, now.time, flowers, any_wanted))
 
 
-@inline
-def _cards(counts: Array, pile: int, holder: int, time: int, out: Features) -> None:
-    for card in range(CARDS):
-        if counts[card]:
-            activate(out, CARD, (pile, species_of(card) != holder, face_of(card), time), counts[card] / 2)
-
-
 @jit
 def _margins(state: PollenState, rules: PollenRules, now: Moment, margins: Array, out: Features) -> None:
     """Fill in `margins`, and show the score as it is and as it would be if the round ended now."""
@@ -244,19 +250,22 @@ def features(state: PollenState, rules: PollenRules, player: int, out: Features)
     is_last_round = state.first_player + 1 == rules.rounds
     activate(out, TURN, (state.player != player, began, is_last_round, state.phase, state.action_points))
     turns = (actions_left(state, 0) + actions_left(state, 1) + 2) // (2 * TURN_POINTS)
-    time = TIMES if state.phase == GIVING else min(turns, 2 + turns // 2, TIMES - 1)
-    stocked, unseen = scratch(CARDS), scratch(CARDS)
-    count_missing(state, rules, player, stocked, unseen)
-    _cards(seat.hand, IN_HAND, player, time, out)
-    _cards(stocked, UNDRAWN, player, time, out)
-    _cards(unseen, UNSEEN, 1 - player, time, out)
-    now, margins = Moment(player, began, time), scratch(COLUMNS)
+    now, margins = Moment(player, began, min(turns, 2 + turns // 2, TIMES - 1)), scratch(COLUMNS)
     _margins(state, rules, now, margins, out)
     if state.phase == GIVING:
+        for face in range(FACES):
+            activate(out, GIFT, (face,), seat.gifts[face])
         return
-    activate(out, CLOCK, (seat.hand_count + seat.deck_count, other.hand_count + other.deck_count, began))
+    own_cards, rival_cards = seat.hand_count + seat.deck_count, other.hand_count + other.deck_count
+    activate(out, CLOCK, (own_cards, rival_cards, began))
+    activate(out, TEMPO, (now.time, own_cards - rival_cards + 4, began, state.action_points))
+    own_slots, rival_slots = _empty_slots(seat.side, rules), _empty_slots(other.side, rules)
+    activate(out, ROOM, (own_slots, rival_slots, now.time >> 1))
+    stocked, unseen = scratch(CARDS), scratch(CARDS)
+    count_missing(state, rules, player, stocked, unseen)
     for card in each_bit(seat.held):
         stocked[card] += seat.hand[card]
+        activate(out, HELD, (species_of(card) != player, face_of(card), now.time), seat.hand[card])
     own = _stock(state, rules, now, player, stocked, scratch(ROOMS), out)
     rival = _stock(state, rules, now, 1 - player, unseen, scratch(ROOMS), out)
     _columns(state, rules, now, own, rival, margins, out)
