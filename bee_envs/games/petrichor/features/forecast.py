@@ -160,11 +160,13 @@ def last_harvest(
         if tile.landed + tile.cloud_size < crop.drops or tile.germinated < crop.pollen:
             continue
         heap, is_ripe = landed_heap(tile) + as_heap(tile.cloud), will_ripen(state, rules, cell, weathers)
-        points += points_from(crop, heap, colour, rank_in(rules, heap, colour), tile.germinated, is_ripe)
         for other in range(rules.colours):
-            rank, is_grower = rank_in(rules, heap, other), drops_in(heap, other) > 0
-            wheat[other] += crop.tokens[rank] * is_grower
-            honey[other] += crop.honey[rank] * is_grower
+            if drops_in(heap, other):
+                rank = rank_in(rules, heap, other)
+                wheat[other] += crop.tokens[rank]
+                honey[other] += crop.honey[rank]
+                if other == colour:
+                    points += points_from(crop, heap, colour, rank, tile.germinated, is_ripe)
     return points
 
 
