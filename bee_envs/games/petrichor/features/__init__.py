@@ -10,10 +10,11 @@ from bee_envs.games.petrichor.features.forecast import (
     will_ripen,
 )
 from bee_envs.games.petrichor.features.gains import BOTH_GAINS, Duel
-from bee_envs.games.petrichor.features.groups import FEATURES, SOLO_LEAD
+from bee_envs.games.petrichor.features.groups import FEATURES, SOLO_LEAD, SOLO_LEADS
 from bee_envs.games.petrichor.features.moment import moment_of
 from bee_envs.games.petrichor.features.seats import seat_features, turn_features, vote_features
-from bee_envs.games.petrichor.features.tiles import field_features, token_features
+from bee_envs.games.petrichor.features.tiles import field_features
+from bee_envs.games.petrichor.features.tokens import bee_features, race_features
 from bee_envs.games.petrichor.state import (
     BEE,
     LIFT,
@@ -60,10 +61,11 @@ def features(state: PetrichorState, rules: PetrichorRules, player: int, out: Fea
     duel = Duel(player, rival, state.colours[player].wheat - state.colours[rival].wheat, ripe)
     field_features(state, rules, duel, now, weathers, stakes, gains, out)
     vote_features(state, rules, duel, now, margins, stakes, out)
-    token_features(state, rules, duel, now, out)
+    race_features(state, rules, duel, now, out)
+    bee_features(state, rules, duel, now, out)
     turn_features(state, rules, player, now, gains, out)
     for is_rival in range(2):
         seat_features(state, rules, now, rival if is_rival else player, is_rival, gains, out)
     if rules.players == 1:
         lead = final_score(state, rules, player) - final_score(state, rules, NEUTRAL)
-        activate(out, SOLO_LEAD, (now.outlook, int(lead * now.per_point + 6.5)))
+        activate(out, SOLO_LEAD, (now.outlook, int(lead * now.per_point + SOLO_LEADS / 2)))

@@ -1,7 +1,8 @@
 """The groups of Petrichor's features.
 
 Most are crossed with the `stage`, which says how soon the next harvest comes, or with the coarser `outlook`.
-An amount is a number of points, in quarters of the box's richest prize.
+An amount is a number of points, in quarters of the box's richest prize. An axis for a lead has a tie in
+its middle.
 """
 
 from bee_envs.engine import FeatureSet
@@ -15,6 +16,9 @@ RIPE, SPROUTING, ALMOST_SPROUTING, BARE = range(4)
 STANDINGS = 6
 ROUNDS = 4
 CROPS = len(CROP_NAMES)
+SOLO_LEADS = 13
+#: An action cannot be taken, needs a wild pair, or can be paid as it is. A rival's cards count as matching.
+BARRED, WILD, PAYABLE = range(3)
 
 FEATURES = FeatureSet(most_active=8 * CELLS + 80)
 CLOCK = FEATURES.group("clock", rounds_left=ROUNDS + 2, pace=PACES, waiting=2, is_first=2)
@@ -22,7 +26,7 @@ DICE = FEATURES.group("dice", steps=10, dice_off=4, is_last=2, pace=PACES)
 STEP = FEATURES.group("step", phase=CLEAN_UP + 1, part=len(PARTS) + 1, waiting=2)
 EFFECT = FEATURES.group("effect", effect=len(EFFECTS), waiting=2, is_voting=2, outlook=OUTLOOKS)
 LIFTING = FEATURES.group("lifting_for", crop=CROPS, wanted=4)
-SOLO_LEAD = FEATURES.group("lead_over_neutral", outlook=OUTLOOKS, lead=13)
+SOLO_LEAD = FEATURES.group("lead_over_neutral", outlook=OUTLOOKS, lead=SOLO_LEADS)
 # The field. `fallen` counts every cloud as fallen, and `coming` only those that this round's weather empties.
 FALLEN = FEATURES.group("fallen", outlook=OUTLOOKS, crop=CROPS, own=6, others=6)
 COMING = FEATURES.group("coming", is_near=2, crop=CROPS, own=5, others=5)

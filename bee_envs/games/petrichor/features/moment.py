@@ -23,10 +23,10 @@ from bee_envs.games.petrichor.state import (
 NO_TURNS, LAST_TURNS, FEW_TURNS, MANY_TURNS = range(4)
 PACES = 4
 FULL_TURN_CARDS = 3
+FULL_TURN_ACTIONS = 2
 #: The stages. In the last round, the stage is the pace. Before it, the dice say when the harvest comes.
-HARVEST_NOW, HARVEST_DUE, HARVEST_A_TURN_AWAY, HARVEST_IN_REACH, HARVEST_LAST, HARVEST_LATER = range(
-    PACES, 10
-)
+HARVEST_NOW, HARVEST_DUE, HARVEST_A_TURN_AWAY = range(PACES, PACES + 3)
+HARVEST_IN_REACH, HARVEST_LAST, HARVEST_LATER = range(PACES + 3, PACES + 6)
 STAGES = HARVEST_LATER + 1
 ENDING, LAST_ROUND, HARVEST_NEAR, HARVEST_FAR = range(4)
 OUTLOOKS = 4
@@ -57,12 +57,8 @@ def _richest_prize(rules: PetrichorRules) -> int:
     prize = max(rules.wheat_bonus, rules.honey_bonus[0], per_win, 1)
     for kind in range(ANTHILL):
         crop = rules.crops[kind]
-        prize = max(
-            prize,
-            crop.lone_points,
-            crop.points[1],
-            points_from(crop, int(crop.drops), 0, 0, crop.pollen_limit, True),
-        )
+        alone = points_from(crop, int(crop.drops), 0, 0, crop.pollen_limit, True)
+        prize = max(prize, alone, crop.points[0], crop.points[1])
     return prize
 
 
@@ -85,7 +81,7 @@ def moment_of(state: PetrichorState, rules: PetrichorRules, player: int) -> Mome
         stage, outlook = HARVEST_LAST if rounds_left == 1 else HARVEST_LATER, HARVEST_FAR
     elif steps == 0:
         stage, outlook = HARVEST_NOW if pace <= LAST_TURNS else HARVEST_DUE, HARVEST_NEAR
-    elif steps <= 2:
+    elif steps <= FULL_TURN_ACTIONS:
         stage, outlook = HARVEST_A_TURN_AWAY, HARVEST_NEAR
     else:
         stage, outlook = HARVEST_IN_REACH, HARVEST_FAR

@@ -1,6 +1,6 @@
 """The features of the seats: their votes, cards and drops, and the half-made turn."""
 
-from bee_envs.engine import Array, Features, activate, count_bits, jit
+from bee_envs.engine import Array, Features, activate, bit, count_bits, has_bit, inline, jit
 from bee_envs.games.petrichor.actions import BEE_STEP, WEATHERS
 from bee_envs.games.petrichor.cards import hand_of
 from bee_envs.games.petrichor.choices import is_bee_move
@@ -9,6 +9,7 @@ from bee_envs.games.petrichor.features.gains import DOUBLING, GAINS, Duel
 from bee_envs.games.petrichor.features.groups import (
     ANTS,
     BALLOT,
+    BARRED,
     BEST_GAIN,
     CARDS,
     CLOCK,
@@ -21,10 +22,12 @@ from bee_envs.games.petrichor.features.groups import (
     HELD,
     LIFTING,
     PAID_GAIN,
+    PAYABLE,
     STEP,
     VOTES,
     WEATHER,
     WEATHER_LEAD,
+    WILD,
     WINS,
     WINS_LEAD,
 )
@@ -59,7 +62,9 @@ def vote_features(
     out: Features,
 ) -> None:
     is_last, is_soon, player = now.rounds_left == 0, now.pace <= LAST_TURNS, duel.player
-    has_ballot = not now.is_waiting and NOTHING < state.effect < WEATHERS
+    ballots = 0
+    if not now.is_waiting and NOTHING < state.effect < WEATHERS:
+        ballots = bit(state.effect) | bit(next_weather(state.effect))
     for weather in range(WEATHERS):
         own, others = state.colours[player].votes[weather], 0
         for colour in range(rules.colours):
@@ -71,7 +76,7 @@ def vote_features(
         if stakes[weather] and not is_last:
             place = (weather, standing, now.outlook == HARVEST_NEAR, is_soon)
             activate(out, WEATHER_LEAD, place, stakes[weather] * now.per_point)
-        if has_ballot and (weather == state.effect or weather == next_weather(state.effect)):
+        if has_bit(ballots, weather):
             activate(out, BALLOT, (is_last, is_soon, standing, own - others + 2))
     lead = 0
     for is_rival in range(2):
@@ -81,6 +86,21 @@ def vote_features(
         points = track_points(rules, wins) - track_points(rules, state.colours[colour].voting_wins)
         lead += -points if is_rival else points
     activate(out, WINS_LEAD, (is_last, now.pace, now.is_waiting), lead * now.per_point)
+
+
+@inline
+def _means(
+    state: PetrichorState, rules: PetrichorRules, colour: int, is_rival: int, action: int, cards: int
+) -> int:
+    """How a colour could pay for an action in its next turn. The neutral needs no cards."""
+    if action == DOUBLING:
+        return BARRED
+    if action >= BEE_STEP:
+        can_reach = action == BEE_STEP or state.colours[colour].honey >= rules.flight_cost
+        return PAYABLE if state.passer == NOBODY and cards > 1 and can_reach else BARRED
+    if colour >= rules.players or (cards > 0 and (is_rival or hand_of(state, colour).held[action] > 0)):
+        return PAYABLE
+    return WILD if cards > 1 else BARRED
 
 
 @jit
@@ -93,11 +113,8 @@ def seat_features(
     gains: Array,
     out: Features,
 ) -> None:
-    own, cards, has_turn = (
-        state.colours[colour],
-        cards_of(state, colour),
-        has_turn_left(state, rules, now, colour),
-    )
+    own, cards = state.colours[colour], cards_of(state, colour)
+    has_turn = has_turn_left(state, rules, now, colour)
     is_open = state.passer == NOBODY and now.pace != NO_TURNS
     activate(out, CARDS, (is_rival, now.rounds_left, is_open, has_turn, cards))
     activate(out, DROPS, (is_rival, now.outlook, own.supply >> 1, count_bits(own.present)))
@@ -108,17 +125,11 @@ def seat_features(
         activate(out, FORECASTS, (is_rival, now.rounds_left))
     best = 0
     for action in range(GAINS):
-        if action < WEATHERS:
-            is_held = is_rival or colour >= rules.players or hand_of(state, colour).held[action] > 0
-            means = 2 if is_held and (cards > 0 or colour >= rules.players) else int(cards > 1)
-        elif action == DOUBLING:
-            means = 0
-        else:
-            means = 2 * (is_open and cards > 1 and (action == BEE_STEP or own.honey >= rules.flight_cost))
-        gain, means = gains[is_rival * GAINS + action], means * has_turn
+        gain = gains[is_rival * GAINS + action]
+        means = _means(state, rules, colour, is_rival, action, cards) if has_turn else BARRED
         if gain:
             activate(out, GAIN, (is_rival, action, means, now.outlook, now.is_waiting), gain * now.per_point)
-        best = max(best, gain * (means == 2))
+        best = max(best, gain * (means == PAYABLE))
     activate(out, BEST_GAIN, (is_rival, now.stage, now.is_waiting, cards - 1), best * now.per_point)
 
 

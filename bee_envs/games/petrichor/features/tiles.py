@@ -1,17 +1,15 @@
-"""The features of the field: its crops and clouds, and the tokens that they yield."""
+"""The features of the field: what its crops would pay, and what its clouds and the weather would change."""
 
 from bee_envs.engine import Array, Features, activate, each_bit, has_bit, inline, jit, scratch
-from bee_envs.games.petrichor.actions import BEE_FLIGHT, CELLS, FROST, MAX_SEATS, RAIN, SUN
-from bee_envs.games.petrichor.choices import is_bee_move
+from bee_envs.games.petrichor.actions import CELLS, FROST, RAIN, SUN
 from bee_envs.games.petrichor.features.forecast import (
     as_heap,
     drops_in,
     has_round_ended,
-    honey_of,
     landed_heap,
-    last_harvest,
     points_from,
     rank_in,
+    size_of,
     will_ripen,
 )
 from bee_envs.games.petrichor.features.gains import (
@@ -26,33 +24,27 @@ from bee_envs.games.petrichor.features.gains import (
 from bee_envs.games.petrichor.features.groups import (
     ALMOST_SPROUTING,
     BARE,
-    BEE_MOVE,
     CLOUD,
     CLOUD_LEAD,
     COMING,
     COMING_LEAD,
-    DORMANT,
     FALLEN,
     FALLEN_LEAD,
     GERMINATED,
     HARVEST_LEAD,
-    HONEY,
-    HONEY_NEAR,
     OWN_POINTS,
-    POLLEN,
-    POLLEN_PRIZE,
     RIPE,
     SPROUTING,
-    WHEAT,
 )
 from bee_envs.games.petrichor.features.moment import HARVEST_NEAR, Moment
 from bee_envs.games.petrichor.field import crop_at, is_growing
 from bee_envs.games.petrichor.state import (
-    DISCARDING,
     FIRST_HONEY_CROP,
     NOTHING,
+    Crop,
     PetrichorRules,
     PetrichorState,
+    Tile,
 )
 
 
@@ -74,6 +66,57 @@ def _ripeness(state: PetrichorState, rules: PetrichorRules, cell: int) -> int:
     return ALMOST_SPROUTING if state.tiles[cell].landed + 1 >= crop.drops else BARE
 
 
+@inline
+def _pollen_to_pay(tile: Tile, crop: Crop) -> int:
+    """The pollen on a tile, or the least with which a honey crop would pay, if that is more."""
+    return max(tile.germinated, crop.pollen, min(crop.pollen_limit, 1))
+
+
+@inline
+def _crop_features(
+    state: PetrichorState, rules: PetrichorRules, duel: Duel, now: Moment, cell: int, heap: int, out: Features
+) -> None:
+    """A tile with this heap: what it would pay if it were ripe, by what it still lacks."""
+    tile, crop, player = state.tiles[cell], crop_at(state, rules, cell), duel.player
+    own, others = drops_in(heap, player), _most_of_others(rules, heap, player)
+    activate(out, FALLEN, (now.outlook, tile.crop, own, others))
+    if crop.pollen_limit:
+        honey_crop = tile.crop - FIRST_HONEY_CROP
+        activate(out, GERMINATED, (honey_crop, tile.germinated, now.rounds_left == 0, own - others + 2))
+    if heap == 0:
+        return
+    drops_short, ripeness = crop.drops - size_of(heap), _ripeness(state, rules, cell)
+    pollen = _pollen_to_pay(tile, crop)
+    lead = grown_lead(rules, duel, crop, heap, pollen, True) * now.per_point
+    activate(out, FALLEN_LEAD, (now.stage, drops_short, pollen > tile.germinated, ripeness), lead)
+    if rules.players != 2 and own and pollen == tile.germinated:
+        points = points_from(crop, heap, player, rank_in(rules, heap, player), pollen, True) * now.per_point
+        activate(out, OWN_POINTS, (rules.players == 1, now.outlook, drops_short, ripeness), points)
+
+
+@inline
+def _coming_harvest(
+    state: PetrichorState,
+    rules: PetrichorRules,
+    duel: Duel,
+    now: Moment,
+    cell: int,
+    heap: int,
+    weathers: int,
+    out: Features,
+) -> int:
+    """A tile with the heap that this round's weather would leave. Returns its lead in a harvest then."""
+    tile, crop = state.tiles[cell], crop_at(state, rules, cell)
+    own, others = drops_in(heap, duel.player), _most_of_others(rules, heap, duel.player)
+    activate(out, COMING, (now.outlook == HARVEST_NEAR, tile.crop, own, others))
+    if _pollen_to_pay(tile, crop) > tile.germinated:
+        return 0
+    lead = grown_lead(rules, duel, crop, heap, tile.germinated, True)
+    drops_short, is_ripe = crop.drops - size_of(heap), will_ripen(state, rules, cell, weathers)
+    activate(out, COMING_LEAD, (now.stage, drops_short, is_ripe), lead * now.per_point)
+    return lead * (drops_short <= 0 and is_ripe)
+
+
 @jit
 def field_features(
     state: PetrichorState,
@@ -90,22 +133,10 @@ def field_features(
     for cell in each_bit(rules.cells):
         tile, crop = state.tiles[cell], crop_at(state, rules, cell)
         landed, cloud, is_thunder = landed_heap(tile), as_heap(tile.cloud), has_bit(state.thunder, cell)
-        fallen, ripeness = landed + cloud, _ripeness(state, rules, cell)
-        own, others = drops_in(fallen, player), _most_of_others(rules, fallen, player)
-        activate(out, FALLEN, (now.outlook, tile.crop, own, others))
-        if crop.pollen_limit:
-            place = (tile.crop - FIRST_HONEY_CROP, tile.germinated, now.rounds_left == 0, own - others + 2)
-            activate(out, GERMINATED, place)
+        fallen = landed + cloud
+        _crop_features(state, rules, duel, now, cell, fallen, out)
         if fallen == 0:
             continue
-        drops_short = crop.drops - tile.landed - tile.cloud_size
-        pollen = max(tile.germinated, crop.pollen, min(crop.pollen_limit, 1))
-        promise = grown_lead(rules, duel, crop, fallen, pollen, True) * now.per_point
-        activate(out, FALLEN_LEAD, (now.stage, drops_short, pollen > tile.germinated, ripeness), promise)
-        if rules.players != 2 and own and pollen == tile.germinated:
-            points = points_from(crop, fallen, player, rank_in(rules, fallen, player), pollen, True)
-            place = (rules.players == 1, now.outlook, drops_short, ripeness)
-            activate(out, OWN_POINTS, place, points * now.per_point)
         heaps[cell], leads[cell] = fallen, tile_lead(state, rules, duel, cell, fallen, 0)
         coming, landed_lead = fallen, leads[cell]
         if cloud:
@@ -118,66 +149,14 @@ def field_features(
             if stake:
                 activate(out, CLOUD_LEAD, (now.stage, own, others, is_thunder, falls), stake * now.per_point)
             if not falls:
-                coming, drops_short = landed, crop.drops - tile.landed
+                coming = landed
                 note_rain(state, rules, duel, cell, landed, landed_lead, gains)
-        if ripeness == SPROUTING:
+        if _ripeness(state, rules, cell) == SPROUTING:
             stakes[crop.weather] += landed_lead
         if coming and now.rounds_left:
-            own, others = drops_in(coming, player), _most_of_others(rules, coming, player)
-            activate(out, COMING, (now.outlook == HARVEST_NEAR, tile.crop, own, others))
-            if pollen == tile.germinated:
-                lead, is_ripe = (
-                    grown_lead(rules, duel, crop, coming, pollen, True),
-                    will_ripen(state, rules, cell, weathers),
-                )
-                activate(out, COMING_LEAD, (now.stage, drops_short, is_ripe), lead * now.per_point)
-                harvest_lead += lead * (drops_short <= 0 and is_ripe)
+            harvest_lead += _coming_harvest(state, rules, duel, now, cell, coming, weathers, out)
     if harvest_lead and not has_round_ended(state):
         place = (now.steps, now.pace, now.is_waiting, harvest_lead > 0)
         activate(out, HARVEST_LEAD, place, harvest_lead * now.per_point / 2)
     fill_gains(state, rules, duel, heaps, leads, gains)
     stakes[SUN] += gains[DOUBLING] - gains[GAINS + DOUBLING]
-
-
-@jit
-def token_features(
-    state: PetrichorState, rules: PetrichorRules, duel: Duel, now: Moment, out: Features
-) -> None:
-    """Wheat, honey and pollen, and what the Bee can reach."""
-    wheat, honey, player = scratch(MAX_SEATS), scratch(MAX_SEATS), duel.player
-    last_harvest(state, rules, player, wheat, honey)
-    most_wheat = most_honey = 0
-    for colour in range(rules.colours):
-        if colour != player:
-            most_wheat, most_honey = max(most_wheat, wheat[colour]), max(most_honey, honey[colour])
-    activate(out, WHEAT, (now.outlook, duel.wheat_lead + 2, wheat[player] - most_wheat + 2))
-    activate(out, HONEY, (now.rounds_left, now.pace, now.is_waiting, honey[player] - most_honey + 5))
-
-    prize = honey_near = honey_anywhere = dormant_near = dormant_anywhere = 0
-    for cell in each_bit(rules.cells):
-        crop, dormant = crop_at(state, rules, cell), state.tiles[cell].dormant
-        is_near = has_bit(rules.neighbours[state.bee], cell)
-        honey_anywhere, dormant_anywhere = (
-            max(honey_anywhere, crop.honey_yield),
-            max(dormant_anywhere, dormant),
-        )
-        honey_near, dormant_near = (
-            max(honey_near, crop.honey_yield * is_near),
-            max(dormant_near, dormant * is_near),
-        )
-        prize += (crop.points[0] + crop.points_per_pollen[0]) * (crop.pollen_limit > 0)
-    per_pollen = prize * now.per_point / max(2 * rules.honey_tiles, 1)
-    honey_lead = honey_of(state, rules, player) - honey_of(state, rules, duel.rival)
-    activate(out, HONEY_NEAR, (now.rounds_left == 0, now.is_waiting, honey_near, honey_lead + 4))
-    activate(out, DORMANT, (now.outlook, now.is_waiting, dormant_near, dormant_anywhere), per_pollen)
-    for is_rival in range(2):
-        own = state.colours[duel.rival if is_rival else player]
-        activate(out, POLLEN, (is_rival, now.rounds_left, own.pollen, own.honey >= rules.flight_cost))
-        if own.pollen:
-            activate(out, POLLEN_PRIZE, (is_rival, now.stage, 0), per_pollen * min(own.pollen, CELLS))
-            activate(out, POLLEN_PRIZE, (is_rival, now.stage, own.pollen), per_pollen)
-    if state.phase == DISCARDING and is_bee_move(state.effect) and not now.is_waiting:
-        if state.effect == BEE_FLIGHT:
-            dormant_near, honey_near = dormant_anywhere, honey_anywhere
-        place = (state.effect == BEE_FLIGHT, state.colours[player].pollen, dormant_near, honey_near)
-        activate(out, BEE_MOVE, place)
