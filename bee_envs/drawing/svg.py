@@ -281,7 +281,9 @@ class Svg:
             title: The name of the game.
             task: What the mover is to do, such as "lay a tile".
         """
-        status = headline(self.scene, task)
+        return self._document(width, height, title, headline(self.scene, task))
+
+    def _document(self, width: float, height: float, title: str, status: str) -> str:
         self.text(16, 24, title, 19, font_weight="bold")
         self.text(width - 16, 24, status, 14, "end")
         size = f'width="{width:.0f}" height="{height:.0f}"'

@@ -63,7 +63,7 @@ def _colour_choices(scene: Scene, tile: Mapping[str, Any], key: str) -> dict[int
     }
 
 
-def _draw_label(svg: Svg, tile: Mapping[str, Any]) -> None:
+def draw_label(svg: Svg, tile: Mapping[str, Any]) -> None:
     crop = svg.scene.config.components.crops.get(tile["crop"])
     draw_icon(svg, TILE - 17, 17, tile["crop"], 0.9)
     svg.text(8, 13, captions.crop_title(tile), 14, font_weight="bold")
@@ -97,7 +97,7 @@ def _draw_tile(svg: Svg, tile: Mapping[str, Any]) -> None:
     svg.rect(0, 0, TILE, 60, "white", rx=8)
     svg.rect(0, 54, TILE, 52, SKY)
     _frame(svg, TILE, TILE, "none", actions.TILE + cell)
-    _draw_label(svg, tile)
+    draw_label(svg, tile)
     _draw_pollen(svg, tile)
     if any(tile["cloud"]):
         draw_icon(svg, TILE / 2, 80, "cloud", fill=STORM if tile["thunder"] else "")

@@ -29,7 +29,7 @@ from bee_envs.games.planet_bee.components import (
     track_length,
 )
 from bee_envs.games.planet_bee.events import hex_place
-from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, FLOWER, HABITAT, PLANT, WORDS
+from bee_envs.games.planet_bee.state import COLOURS, DECK_NAMES, DECK_SIZE, FLOWER, HABITAT, PLANT, WORDS
 from bee_envs.placement import COORDINATES, HEX, Cell, to_anchor
 
 SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
@@ -91,22 +91,27 @@ def _draw_supplies(svg: Svg) -> None:
             svg.text(36, 31, notes[name], 9.5, fill=MUTED)
 
 
+def draw_objective(svg: Svg, number: int, width: float) -> None:
+    """The card with this number, 72 high, with its corner at the origin."""
+    card, word = cards_of(svg.scene.config)[number - 1], DECK_NAMES[(number - 1) // DECK_SIZE]
+    svg.rect(0, 0, width, 72, PANEL, rx=10)
+    svg.text(10, 20, CARD_TITLES[number - 1], 12, font_weight="bold")
+    if isinstance(card, ShapeObjective):
+        draw_tile(svg, card.cells, [word] * len(card.cells), (width - 58, 3, 54, 38), 0.5)
+    else:
+        draw_emblem(svg, word if word in WORDS else "rabbit", width - 18, 21, 0.7)
+    pitch = min(26, (width - 12) / len(card.points))
+    for count, points in enumerate(card.points):
+        x, more = 6 + pitch * (count + 0.5), "+" * (count + 1 == len(card.points))
+        svg.text(x, 46, f"{count}{more}", 9, "middle", fill=MUTED)
+        svg.text(x, 60, points, min(12, 1.5 * pitch / max(len(str(points)), 2.5)), "middle")
+
+
 def _draw_objectives(svg: Svg) -> None:
-    cards, (width, corners) = cards_of(svg.scene.config), _grid(len(DECK_NAMES), 72)
+    width, corners = _grid(len(DECK_NAMES), 72)
     for deck, number in enumerate(svg.scene.view["objectives"]):
-        card, word = cards[number - 1], DECK_NAMES[deck]
         with svg.at(*corners[deck]), svg.place(f"objective-{deck}"):
-            svg.rect(0, 0, width, 72, PANEL, rx=10)
-            svg.text(10, 20, CARD_TITLES[number - 1], 12, font_weight="bold")
-            if isinstance(card, ShapeObjective):
-                draw_tile(svg, card.cells, [word] * len(card.cells), (width - 58, 3, 54, 38), 0.5)
-            else:
-                draw_emblem(svg, word if word in WORDS else "rabbit", width - 18, 21, 0.7)
-            pitch = min(26, (width - 12) / len(card.points))
-            for count, points in enumerate(card.points):
-                x, more = 6 + pitch * (count + 0.5), "+" * (count + 1 == len(card.points))
-                svg.text(x, 46, f"{count}{more}", 9, "middle", fill=MUTED)
-                svg.text(x, 60, points, min(12, 1.5 * pitch / max(len(str(points)), 2.5)), "middle")
+            draw_objective(svg, number, width)
 
 
 def _chosen_piece(scene: Scene, rotation: int) -> tuple[list[Cell], list[str]]:
@@ -174,17 +179,22 @@ def _draw_choices(svg: Svg) -> None:
                         draw_on_top(svg, [flower, cell], "bee")
 
 
+def draw_space(svg: Svg, cell: Cell, mark: str) -> None:
+    """An empty space of the dome."""
+    x, y = hex_centre(cell, RADIUS)
+    svg.hexagon(x, y, RADIUS, SOILS[mark[0]], stroke=PANEL, stroke_width=1.5)
+    if mark[1:]:
+        draw_emblem(svg, "water" if mark[1] == "w" else "oxygen", x, y, 0.9)
+    if cell == (0, 0):
+        svg.hexagon(x, y, 0.7 * RADIUS, "none", stroke=PANEL, stroke_width=2)
+
+
 def _draw_dome(svg: Svg, seat: int, spaces: dict[Cell, str]) -> None:
     dome = svg.scene.view["domes"][seat]
     words = words_by_cell(dome)
     for cell, mark in spaces.items():
         if cell not in words:
-            x, y = hex_centre(cell, RADIUS)
-            svg.hexagon(x, y, RADIUS, SOILS[mark[0]], stroke=PANEL, stroke_width=1.5)
-            if mark[1:]:
-                draw_emblem(svg, "water" if mark[1] == "w" else "oxygen", x, y, 0.9)
-            if cell == (0, 0):
-                svg.hexagon(x, y, 0.7 * RADIUS, "none", stroke=PANEL, stroke_width=2)
+            draw_space(svg, cell, mark)
     for cell, word in words.items():
         with svg.place(hex_place(seat, cell)):
             draw_hex(svg, cell, word)

@@ -111,7 +111,7 @@ def _draw_back(svg: Svg) -> None:
     svg.text(CARD_WIDTH / 2, CARD_HEIGHT / 2, "?", 16, "middle", fill="white", font_weight="bold")
 
 
-def _draw_card(svg: Svg, name: str | None, face_down: bool = False) -> None:
+def draw_card(svg: Svg, name: str | None, face_down: bool = False) -> None:
     """A card with its corner at the origin. One that only its owner sees has a dark frame."""
     if name is None:
         _draw_back(svg)
@@ -135,7 +135,7 @@ def _draw_card(svg: Svg, name: str | None, face_down: bool = False) -> None:
             svg.bee(x, y, 15)
 
 
-def _draw_flower(svg: Svg, column: int, x: float, y: float, radius: float) -> None:
+def draw_flower(svg: Svg, column: int, x: float, y: float, radius: float) -> None:
     fill, petals = BLOSSOMS[column]
     with svg.at(x, y, radius / 24):
         for petal in range(petals):
@@ -185,7 +185,7 @@ def _draw_side(svg: Svg, owner: int) -> None:
                 _card_choice(svg, _slot_actions(side, slot, is_near)),
             ):
                 if slot in side:
-                    _draw_card(svg, side[slot]["card"], side[slot]["face_down"])
+                    draw_card(svg, side[slot]["card"], side[slot]["face_down"])
                     continue
                 svg.rect(0, 0, CARD_WIDTH, CARD_HEIGHT, PAPER, rx=7, stroke=MUTED, stroke_dasharray="3 4")
                 svg.text(CARD_WIDTH / 2, CARD_HEIGHT / 2, f"{column},{depth}", 11, "middle", fill=MUTED)
@@ -198,7 +198,7 @@ def _draw_flowers(svg: Svg) -> None:
     for column, name in enumerate(scene.config.components.flowers):
         x = 12 + column * COLUMN_STEP + CARD_WIDTH / 2
         with svg.place(f"flower-{column}"):
-            _draw_flower(svg, column, x, -9, 28)
+            draw_flower(svg, column, x, -9, 28)
             svg.text(x, 33, name, min(12, 150 / len(name)), "middle")
         svg.label(f"flower-{column}-totals", x, -9, 11)
         for player, objective in enumerate(scene.view["objectives"]):
@@ -240,7 +240,7 @@ def _draw_hand(svg: Svg, player: int) -> None:
         for index, name in enumerate(cards):
             with svg.at(index % 5 * (CARD_WIDTH + 14), index // 5 * (CARD_HEIGHT + 8)):
                 with _card_choice(svg, _card_actions(scene, name) if player == scene.viewer else []):
-                    _draw_card(svg, name)
+                    draw_card(svg, name)
                 if name in copies:
                     svg.circle(CARD_WIDTH - 2, 6, 14, PAPER, stroke=INK)
                     svg.text(CARD_WIDTH - 2, 6, f"×{copies[name]}", 14, "middle")

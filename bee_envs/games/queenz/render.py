@@ -96,7 +96,7 @@ def _petal_colour(scene: Scene, colour: int) -> str:
     return colour_fills(scene.config.components.colours)[colour]
 
 
-def _draw_token(svg: Svg, x: float, y: float, name: str) -> None:
+def draw_token(svg: Svg, x: float, y: float, name: str) -> None:
     """A token centred on (x, y), to fit one CELL."""
     if name == "hive":
         for layer, half in enumerate((7, 12, 15, 16)):
@@ -119,7 +119,7 @@ def _draw_token(svg: Svg, x: float, y: float, name: str) -> None:
             svg.bee(x + 13 * (bee - (bees - 1) / 2), y + 14, 13)
 
 
-def _draw_field(svg: Svg, cells: list[Any], size: float, fill: str = SOIL) -> None:
+def draw_field(svg: Svg, cells: list[Any], size: float, fill: str = SOIL) -> None:
     """Squares of `size`, with a heavy line round the whole."""
     inside = {(x, y) for x, y, *_ in cells}
     for x, y in sorted(inside):
@@ -146,7 +146,7 @@ def _draw_garden(svg: Svg) -> None:
                 elif not token:
                     svg.circle(x, y, 13, "#c2d8a6")
                 if token:
-                    _draw_token(svg, x, y, token)
+                    draw_token(svg, x, y, token)
     for position in range(4 * size):
         side, along = divmod(position, size)
         ahead, near, far = (along + 0.5) * CELL, -17, size * CELL + 17
@@ -167,7 +167,7 @@ def _draw_cards(svg: Svg, cards: list[tuple[str, int, int]]) -> None:
         with svg.at(index % 5 * 70, index // 5 * 70), svg.choice(action):
             svg.rect(0, 0, 64, 64, PANEL, rx=8, **svg.edge(action))
             with svg.at(32 - 5.5 * width, 32 - 5.5 * height):
-                _draw_field(svg, cells, 11)
+                draw_field(svg, cells, 11)
             if action < actions.ORIENT_FIELD:
                 svg.text(6, 55, letter, 10, fill=MUTED)
 
@@ -198,7 +198,7 @@ def _draw_turn(svg: Svg) -> None:
             keeps = [actions.KEEP_REVEALED + k for k, keep in enumerate(actions.KEEPS) if place in keep]
             with svg.choice(*keeps):
                 svg.rect(56 * place, 22, 50, 50, PANEL, rx=8, **svg.edge(*keeps))
-                _draw_token(svg, 56 * place + 25, 47, token)
+                draw_token(svg, 56 * place + 25, 47, token)
     svg.buttons(
         180, 33, 160, {"Leave the queen": actions.LEAVE_QUEEN, "Leave blank": actions.FILL_WITH + ORCHIDS + 1}
     )
@@ -214,7 +214,7 @@ def _draw_places(svg: Svg) -> None:
             svg.rect(across * CELL + 2, down * CELL + 2, CELL - 4, CELL - 4, "white", rx=6, fill_opacity=0.6)
             svg.circle((across + 0.5) * CELL, (down + 0.5) * CELL, 8, HIGHLIGHT)
             with svg.preview():
-                _draw_field(svg, outline, CELL, "#f2b53c")
+                draw_field(svg, outline, CELL, "#f2b53c")
 
 
 def _draw_tableau(svg: Svg, player: int) -> None:
@@ -233,7 +233,7 @@ def _draw_tableau(svg: Svg, player: int) -> None:
         SEAT_WIDTH / 2 - (left + right) / 2 * CELL * scale, 212 - (top + bottom) / 2 * CELL * scale, scale
     ):
         for first in range(0, len(squares), FIELD_SQUARES):
-            _draw_field(svg, squares[first : first + FIELD_SQUARES], CELL)
+            draw_field(svg, squares[first : first + FIELD_SQUARES], CELL)
         for index, (x, y, token) in enumerate(squares):
             swap = [actions.SWAP + index] * is_mover
             with svg.at(x * CELL, y * CELL), svg.place(square_place(player, index)), svg.choice(*swap):
@@ -251,7 +251,7 @@ def _draw_tableau(svg: Svg, player: int) -> None:
                 if svg.is_legal(*swap):
                     svg.rect(2, 2, CELL - 4, CELL - 4, SOIL, rx=6, **svg.edge(*swap))
                 if token:
-                    _draw_token(svg, CELL / 2, CELL / 2, token)
+                    draw_token(svg, CELL / 2, CELL / 2, token)
         for index, (x, y, _) in enumerate(squares):
             svg.label(square_place(player, index), x * CELL + 8, y * CELL + 2, 14)
         if is_laying:
@@ -287,7 +287,7 @@ def _draw_seat(svg: Svg, player: int) -> None:
                     **svg.edge(*fill),
                 )
                 if token:
-                    _draw_token(svg, (index + 0.5) * CELL, CELL / 2, token)
+                    draw_token(svg, (index + 0.5) * CELL, CELL / 2, token)
     _draw_tableau(svg, player)
 
 

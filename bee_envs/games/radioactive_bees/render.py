@@ -167,7 +167,7 @@ def _outline(cells: tuple[Cell, ...]) -> str:
     return "".join(sides)
 
 
-def _draw_tile(svg: Svg, tile: Tile, is_small: bool = False) -> None:
+def draw_tile(svg: Svg, tile: Tile, is_small: bool = False) -> None:
     is_action = isinstance(tile.name, str)
     fill = ACTION_FILL if is_action else SEAT_COLOURS[tile.colour]
     for cell in tile.hexes:
@@ -194,7 +194,7 @@ def _draw_layers(svg: Svg, lift: float) -> None:
                 showing = {
                     cell: level if tops[cell][0] == height else None for cell, level in tile.hexes.items()
                 }
-                _draw_tile(svg, tile._replace(hexes=showing))
+                draw_tile(svg, tile._replace(hexes=showing))
     for cell, (height, tile) in tops.items():
         x, y = hex_centre(cell, RADIUS)
         with svg.at(x, y - lift * height):
@@ -212,7 +212,7 @@ def _draw_anchors(svg: Svg, lift: float) -> None:
         with svg.at(0, -lift * (tops[anchor][0] if anchor in tops else 0)), svg.choice(action):
             svg.hexagon(x, y, RADIUS - 4, "white", fill_opacity=0.15, stroke=HIGHLIGHT, stroke_width=4)
             with svg.preview(), svg.at(0, -lift):
-                _draw_tile(svg, _chosen(svg.scene, svg.scene.view["chosen_rotation"], anchor))
+                draw_tile(svg, _chosen(svg.scene, svg.scene.view["chosen_rotation"], anchor))
 
 
 def _draw_board(svg: Svg) -> None:
@@ -232,7 +232,7 @@ def _draw_card(svg: Svg, tile: Tile, label: object, action: int, mark_anchor: bo
         svg.rect(3, 3, CARD_WIDTH - 6, CARD_HEIGHT - 6, "white", rx=7, fill_opacity=0.6, **svg.edge(action))
         x, y, scale = fit_hexes(tile.hexes, RADIUS, CARD_WIDTH - 12, CARD_HEIGHT - 23, 0.32)
         with svg.at(x + 6, y + 6, scale):
-            _draw_tile(svg, tile, is_small=True)
+            draw_tile(svg, tile, is_small=True)
             if mark_anchor:
                 svg.hexagon(0, 0, RADIUS - 3, "none", stroke=HIGHLIGHT, stroke_width=10)
         svg.text(CARD_WIDTH / 2, CARD_HEIGHT - 11, label, 10, "middle")
