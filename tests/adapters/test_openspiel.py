@@ -164,6 +164,11 @@ def test_the_registry_describes_each_game_as_it_is():
     assert (solo.min_num_players, solo.utility) == (1, pyspiel.GameType.Utility.GENERAL_SUM)
 
 
+def test_a_state_for_another_number_of_players_is_refused():
+    with pytest.raises(BadInputError, match="has 3 players, but the game has 2"):
+        openspiel.load("queenz").state_at(bee_envs.load("queenz", players=3).new_state(0))
+
+
 def test_there_is_no_information_state_tensor_as_the_flag_says():
     state = dealt(table("pollen"), 0)
     assert not state.get_game().get_type().provides_information_state_tensor

@@ -100,6 +100,8 @@ class BridgeGame(pyspiel.Game):
     def state_at(self, state: State) -> "BridgeState":
         """A copy of one of the engine's states, with no history."""
         require(state.game.id == self.game.id, f"this state is of {state.game.id}, not of {self.game.id}")
+        seats, own_seats = state.game.num_players, self.game.num_players
+        require(seats == own_seats, f"this state has {seats} players, but the game has {own_seats}")
         bridged = BridgeState(self)
         bridged._state = state.copy()
         return bridged
@@ -213,7 +215,8 @@ class Observer:
 
     def string_from(self, state: BridgeState, player: int) -> str:
         view = "not dealt" if state._state is None else _describe(state._state, player)
-        return f"{state._logs[player] * self._recalls}seat {player} sees {view}"
+        past = state._logs[player] if self._recalls else ""
+        return f"{past}seat {player} sees {view}"
 
 
 #: The game that each registered id stands for.
