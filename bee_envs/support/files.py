@@ -17,6 +17,7 @@ from bee_envs.support.errors import BadInputError, brief, require
 MAX_FILE_BYTES = 1_000_000
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_DOS_END_OF_FILE = b"\x1a"
 
 _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
@@ -42,10 +43,12 @@ def read_text(path: str | os.PathLike[str]) -> str:
     except (OSError, ValueError) as error:
         raise BadInputError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
     require(len(data) <= MAX_FILE_BYTES, f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes")
+    data = data.rstrip(_DOS_END_OF_FILE)
     encoding = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)["encoding"]
-    text = data.decode(encoding or "cp1252", "replace")  # a comment may be in any other code page
-    require("\0" not in text, f"{path}: this is not a text file; save it as UTF-8")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    if encoding is None:
+        raise BadInputError(f"{path}: this is not a text file; save it as UTF-8")
+    text = data.decode(encoding, "replace")  # a comment may be in any other code page
+    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     require(text.strip(), f"{path}: the file is empty")
     return _CODE_FENCE.sub("", text)
 
