@@ -307,8 +307,8 @@ class Components(Mapping[str, Component]):
         return unknown("key", key, choices)
 
     def _edited(self, key: str, leaf: dict[str, Any]) -> Component:
-        for name in sorted(leaf.keys() - set(_LEAF_KEYS)):
-            raise unknown(f"key under {key}:", name, _LEAF_KEYS)
+        if strays := sorted(leaf.keys() - set(_LEAF_KEYS)):
+            raise unknown(f"key under {key}:", strays[0], _LEAF_KEYS)
         require("value" in leaf, f"{key} has no value")
         old, owns = self[key], [edition[key] for edition in self._editions]
         note = leaf.get("note", old.note)

@@ -2,10 +2,8 @@
 
 import functools
 import math
-import numbers
 from collections.abc import Callable, Mapping, Sequence
-from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,25 +11,24 @@ from bee_envs.engine import kernels
 from bee_envs.engine.batch import Batch, Seeds
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.compiler.linker import Linker
-from bee_envs.engine.components import Components, ComponentSource, default_components, fold, fold_value
+from bee_envs.engine.components import Components, ComponentSource, default_components, fold
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
 from bee_envs.engine.observations import FEATURES, FLAT, observation_size
+from bee_envs.engine.options import check_head_start, check_options, check_players, option_names
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec, portable
 from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
 from bee_envs.engine.state import PICKLE_FORMAT, State, check_pickle_format, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
-from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION, MAX_PLAYERS
+from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION
 from bee_envs.engine.toolkit.records import Array, Record, blank, dtype_of, narrow, new_records, widen
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed
-from bee_envs.support.checks import as_integer, check_integer, plain, validate
-from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, suggest, unknown
+from bee_envs.support.checks import as_integer, check_integer, validate
+from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, suggest
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-MAX_HEAD_START = 10_000
 
 
 @functools.cache
@@ -39,34 +36,6 @@ def _linker(spec: GameSpec) -> Linker:
     hooks = {name: getattr(spec, name) for name in HOOKS if getattr(spec, name)}
     layout = [dtype_of(record).descr for record in (spec.state, spec.rules, spec.observation)]
     return Linker(spec.name, hooks, layout)
-
-
-def _check_head_start(spec: GameSpec, players: int, head_start: Any) -> list[float]:
-    if head_start is None:
-        return [0.0] * players
-    points = plain(head_start)
-    if players == 1 and not isinstance(points, list):
-        points = [points]
-    valid = isinstance(points, list) and len(points) == players
-    valid = valid and all(type(p) is not bool and isinstance(p, numbers.Real) for p in points)
-    require(
-        valid and all(abs(p) <= MAX_HEAD_START for p in points),
-        f"head_start must be a list of {players} numbers within ±{MAX_HEAD_START}, not {brief(head_start)}",
-    )
-    require(spec.score_sources or not any(points), f"{spec.name} has no points, so it takes no head_start")
-    return [float(p) for p in points]
-
-
-def _takes_only_lists(annotation: Any) -> bool:
-    kinds = get_args(annotation) if get_origin(annotation) in (Union, UnionType) else (annotation,)
-    return {get_origin(kind) for kind in kinds if kind is not NoneType} == {list}
-
-
-def _lone_values_as_lists(spec: GameSpec, options: dict[str, Any]) -> dict[str, Any]:
-    """`objectives=3` means a list of one, as `objectives=3,4` means a list of two."""
-    fields = spec.options.model_fields
-    lone = [name for name, value in options.items() if isinstance(value, int | float | str)]
-    return options | {name: [options[name]] for name in lone if _takes_only_lists(fields[name].annotation)}
 
 
 class Game:
@@ -98,23 +67,12 @@ class Game:
         self.spec = spec
         self.name = spec.name
         self.version = spec.version
-        if players is None:
-            players = 2 if 2 in spec.players else spec.players[0]
-        most = min(spec.players[-1], MAX_PLAYERS)
-        self.num_players = check_integer(f"players in {spec.name}", players, spec.players[0], most)
-        self.head_start = _check_head_start(spec, self.num_players, head_start)
-        for name in options.keys() - spec.options.model_fields.keys():
-            raise unknown(f"{spec.name} option", name, self.option_names(spec))
+        self.num_players = check_players(spec, players)
+        self.head_start = check_head_start(spec, self.num_players, head_start)
+        own_options = check_options(spec, options)
         self.components = default_components(spec).overlaid(components)
-        self.config = Config(
-            self.num_players,
-            validate(
-                spec.options,
-                _lone_values_as_lists(spec, fold_value(plain(options))),
-                f"the options of {spec.name}",
-            ),
-            validate(spec.components, self.components.data, self.components.source),
-        )
+        box = validate(spec.components, self.components.data, self.components.source)
+        self.config = Config(self.num_players, own_options, box)
         self.rules = self._build_rules()
 
         self.actions: tuple[Action, ...] = tuple(spec.actions(self.config))
@@ -135,12 +93,7 @@ class Game:
     @staticmethod
     def option_names(spec: GameSpec) -> list[str]:
         """The keyword arguments that `bee_envs.load` takes for this game."""
-        return [
-            "players",
-            "components",
-            *["head_start"] * bool(spec.score_sources),
-            *spec.options.model_fields,
-        ]
+        return option_names(spec)
 
     def _build_rules(self) -> Array:
         rules = blank(self.spec.rules)

@@ -12,7 +12,7 @@ from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.output.document import publish
 from bee_benchmarks.balance.wording import Statement
 from bee_envs.engine import BadInputError, Game
-from bee_envs.engine.game import MAX_HEAD_START
+from bee_envs.engine.options import MAX_HEAD_START
 
 #: Seconds of one core for each part. The default parts come to under two minutes on two cores.
 MAIN, OTHER_COUNTS, RANDOM_PLAY, CONFIRMATION, MECHANICS = 50, 35, 3, 20, 55
