@@ -1,6 +1,7 @@
 """`champion`: a search guided by a value network, from `bee train --algo zero` or `--algo value`."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +11,17 @@ from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.networks import correction, sparse
 from bee_agents.networks.tuning import SPARSE_SEARCH, correction_search
 from bee_agents.networks.weights import Weights, read_weights, shipped_weights
-from bee_agents.search.beam import best_first_actions
-from bee_agents.search.budget import Budget
-from bee_agents.search.plans import Plan, PlanSpace, follow_plans
-from bee_agents.search.rollouts import Breadth, RolloutSearch, search_with_rollouts
+from bee_agents.search.beam import Scope, TurnSpace, best_first_actions, new_turn_space
+from bee_agents.search.budget import Budget, in_chunks
+from bee_agents.search.plans import Plan, PlanSpace, follow_plans, plan_best_lines
+from bee_agents.search.rollouts import PROPOSALS, Breadth, RolloutSearch, search_with_rollouts
 from bee_agents.settings import AgentSettings, Lines, Milliseconds, Positive, Share, SimulationsOrZero, Width
-from bee_envs.engine import Array, Game, State, new_records
+from bee_envs.engine import Array, Game, State, bind, new_records
 
 _search_by_sparse = search_with_rollouts("search_by_sparse", sparse.EVALUATOR)
 _search_by_correction = search_with_rollouts("search_by_correction", correction.EVALUATOR)
+_plan_by_sparse = bind(plan_best_lines, "plan_by_sparse", sparse.EVALUATOR)
+_plan_by_correction = bind(plan_best_lines, "plan_by_correction", correction.EVALUATOR)
 
 
 class ChampionSettings(AgentSettings):
@@ -50,6 +53,9 @@ class _Workspace:
     search: RolloutSearch
     simulations: int | None
     plans: PlanSpace
+    #: The kernel that chooses without simulations, and its last argument.
+    plan: Callable[..., None]
+    turn_search: tuple[TurnSpace, Scope, Any]
 
 
 class ChampionAgent(SeededAgent):
@@ -99,22 +105,34 @@ class ChampionAgent(SeededAgent):
         weights.check_game(game)
         settings = default_settings(game, weights) | self._given
         simulations, trust = settings.pop("simulations"), settings.pop("trust")
+        breadth = Breadth(**settings)
         if sparse.is_sparse(weights):
             flat, scale = sparse.join(game, weights)
             networks = sparse.new_network(game, flat, scale, trust)
-            search = RolloutSearch(game, _search_by_sparse, networks, scale, Breadth(**settings))
+            search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth)
+            plan, scope = _plan_by_sparse, Scope(breadth.beam, 1, False, is_best_first=True)
+            turn_search = new_turn_space(game, breadth.beam), scope, networks
         else:
             valuer = correction.load_valuer(game, weights, trust)
-            search = RolloutSearch(game, _search_by_correction, valuer, valuer.scale, Breadth(**settings))
+            search = RolloutSearch(game, _search_by_correction, valuer, valuer.scale, breadth)
+            plan, scope = _plan_by_correction, Scope(breadth.beam, max(breadth.candidates, PROPOSALS), False)
+            turn_search = new_turn_space(game, breadth.beam), scope, valuer
         if self.simulations is not None or self.ms is not None:
             simulations = self.simulations
         plans = PlanSpace(new_records(Plan), game.new_records(), new_records(game.spec.observation))
-        return _Workspace(search, simulations, plans)
+        return _Workspace(search, simulations, plans, plan, turn_search)
 
-    def _best_lines(self, space: _Workspace, roots: Array, seed: int) -> Array:
+    def _plan(self, game: Game, space: _Workspace, states: Array, slots: Array, chosen: Array) -> None:
         if space.simulations == 0:
-            return space.search.propose(roots, seed)
-        return space.search.run(roots, seed, Budget.from_now(space.simulations, self.ms), False)[0]
+            plan = game.compile(space.plan)
+            for chunk in in_chunks(chosen):
+                plan(states, game.rules, slots, self._seed, chunk, space.plans, space.turn_search)
+            return
+        plans = space.plans.plans
+        for i in chosen.tolist():
+            seed, budget = choice_seed(self._seed, slots[i]), Budget.from_now(space.simulations, self.ms)
+            lines, _ = space.search.run(states[i : i + 1], seed, budget, False)
+            plans["line"][i], plans["taken"][i] = lines[0], 0
 
     def _choose(self, game: Game, states: Array, slots: Array, where: Array, actions: Array) -> None:
         space: _Workspace = self._workspace_for(game)
@@ -123,15 +141,9 @@ class ChampionAgent(SeededAgent):
             plans[: len(space.plans.plans)] = space.plans.plans
             space.plans = space.plans._replace(plans=plans)
         follow, waiting = game.compile(follow_plans), where.copy()
-        if not follow(states, game.rules, slots, space.plans, waiting, actions):
-            return
-        plans = space.plans.plans
-        for i in np.flatnonzero(waiting).tolist():
-            plans["line"][i] = self._best_lines(space, states[i : i + 1], choice_seed(self._seed, slots[i]))[
-                0
-            ]
-            plans["taken"][i] = 0
-        follow(states, game.rules, slots, space.plans, waiting, actions)
+        if follow(states, game.rules, slots, space.plans, waiting, actions):
+            self._plan(game, space, states, slots, np.flatnonzero(waiting))
+            follow(states, game.rules, slots, space.plans, waiting, actions)
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The best actions, best first, each with the mover's prospects from -1 (lost) to 1 (won)."""

@@ -1,6 +1,5 @@
 """`greedy`: plays the whole turn that the game's estimate likes best, and looks no further."""
 
-import time
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +18,7 @@ from bee_agents.search.beam import (
     new_turn_space,
     redraw,
 )
-from bee_agents.search.budget import CHUNK_SECONDS
+from bee_agents.search.budget import in_chunks
 from bee_agents.settings import AgentSettings, Kinds, Width
 from bee_envs.engine import Array, Bools, Game, State, combine, count_legal, kernel, scratch, uniform
 from bee_envs.engine.stepping import nth_legal
@@ -102,12 +101,8 @@ class GreedyAgent(SeededAgent):
             game.compile(_draw_random_turns)(states, slots, self._seed, self.epsilon, is_random)
             choose_at_random(game, states, slots, self._seed, barred, where & is_random, actions)
             where = where & ~is_random
-        left, chunk = np.flatnonzero(where), 4
-        while len(left):
-            started = time.perf_counter()
-            game.compile(_choose_each)(states, game.rules, slots, self._seed, left[:chunk], space, actions)
-            left = left[chunk:]
-            chunk = chunk * 2 if time.perf_counter() - started < CHUNK_SECONDS / 2 else max(chunk // 2, 1)
+        for chunk in in_chunks(np.flatnonzero(where)):
+            game.compile(_choose_each)(states, game.rules, slots, self._seed, chunk, space, actions)
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The first steps of the best turns, best first, each with the lead in points that it should give."""

@@ -88,6 +88,9 @@ class Scope(NamedTuple):
     width: int  # half-made turns kept at each step
     wanted: int  # finished lines kept
     is_hasty: bool  # drop a half-made turn that promises less than the finished lines already have
+    #: As hasty, but the most promising go first and equal ones are merged. It suits an evaluator that gives
+    #: a half-made turn the value of its best ending.
+    is_best_first: bool = False
 
 
 def new_turn_space(game: Game, width: int) -> TurnSpace:
@@ -203,6 +206,16 @@ def _replace_worst(beam: Beam, heap: Array, count: int, place: int) -> int:
     return freed
 
 
+@jit
+def _sort_best_first(beam: Beam, layer: Array, count: int) -> None:
+    for end in range(1, count):
+        place, index = layer[end], end
+        while index and beam.lines[layer[index - 1]].rank < beam.lines[place].rank:
+            layer[index] = layer[index - 1]
+            index -= 1
+        layer[index] = place
+
+
 @inline
 def _extend(line: Line, so_far: Line, walk: Walk, is_asked: bool) -> None:
     """Make `line`, which begins as `so_far` does, end with the walk's move. An automatic step is left out."""
@@ -224,7 +237,8 @@ def find_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scop
     """Leave the mover's best lines in `beam.best`, best first."""
     beam: Beam = space.beams[0]
     pool, line = space.pool, beam.line
-    width, wanted, is_hasty = scope
+    width, wanted, is_hasty, is_best_first = scope
+    prunes = is_hasty or is_best_first
     beam.found = 0
     copy_record(pool[0], start)
     clear_record(beam.lines[0])
@@ -237,7 +251,7 @@ def find_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scop
             parent, so_far = pool[beam.layers[layer, index]], beam.lines[beam.layers[layer, index]]
             is_asked = True
             if so_far.length:
-                if is_hasty and beam.found == wanted and so_far.value < beam.best[wanted - 1].value:
+                if prunes and beam.found == wanted and so_far.value < beam.best[wanted - 1].value:
                     continue
                 refresh_legal(parent, rules)
                 is_asked = only_choice(parent, rules) < 0
@@ -262,6 +276,8 @@ def find_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Scop
                     spare += 1
                 else:
                     spare = _replace_worst(beam, heap, count, spare)
+        if is_best_first:
+            _sort_best_first(beam, heap, count)
         layer, parents = 1 - layer, count
 
 

@@ -1,8 +1,10 @@
 """A search's budget, spent in short kernel calls so that Ctrl-C and deadlines are noticed."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+
+from bee_envs.engine import Array
 
 #: Each call aims to take at most this long.
 CHUNK_SECONDS = 0.03
@@ -46,3 +48,14 @@ class Budget:
             )
             affordable = seconds / max(now - started, 1e-6) * count
             count = int(max(min(affordable, 16 * count, left), min(left, self.deadline is None)))
+
+
+def in_chunks(slots: Array) -> Iterator[Array]:
+    """The slots, as many at a time as the caller deals with in a short call."""
+    size = 4
+    while len(slots):
+        started = time.perf_counter()
+        yield slots[:size]
+        slots = slots[size:]
+        is_quick = time.perf_counter() - started < CHUNK_SECONDS / 2
+        size = 2 * size if is_quick else max(size // 2, 1)

@@ -1,8 +1,9 @@
 """Plans: a line that is found once, and then played step by step for as long as the game follows it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from bee_agents.search.beam import Line, knowledge_key
+from bee_agents.base import choice_seed
+from bee_agents.search.beam import Line, Scope, TurnSpace, knowledge_key, rank_turns, redraw
 from bee_envs.engine import (
     Array,
     Bools,
@@ -66,3 +67,23 @@ def follow_plans(
                 plan.expected = _key(world, rule_set, slots[i], 1, space)
         waiting[i] = False
     return left
+
+
+@kernel
+def plan_best_lines(
+    states: Array,
+    rules: Array,
+    slots: Array,
+    seed: int,
+    chosen: Int64s,
+    space: PlanSpace,
+    search: tuple[TurnSpace, Scope, Any],
+) -> None:
+    """Give each `chosen` slot the line that the evaluator likes best, with no simulation."""
+    turns, scope, evaluator = search
+    rule_set, world, beam = rules[0], space.worlds[0], turns.beams[0]
+    for i in chosen:
+        redraw(world, states[i], rule_set, beam, combine(choice_seed(seed, slots[i]), -1))
+        place = rank_turns(world, rule_set, turns, scope, evaluator)
+        copy_record(space.plans[i].line, beam.best[place])
+        space.plans[i].taken = 0

@@ -105,8 +105,3 @@ class RolloutSearch:
             return budget.simulations != 0 and (thorough or len(places) > 1)
 
         return self._root.compare(roots, places, scale, budget, goes_on)
-
-    def propose(self, roots: Array, seed: int) -> Array:
-        """The line that the network likes best, with no simulation: the first of `run`, but quicker."""
-        lines = self._root.propose(roots, combine(seed, -1), seed)
-        return lines[lines["value"].argmax() :]
