@@ -240,8 +240,8 @@ def env(game: str | Game, **options: Any) -> TurnEnv:
     Args:
         game: A game's name, or a `Game`.
         **options: The game's own options, and these. `reward` is "win" or "score". `illegal` is "terminate"
-            or "raise". `observation` is "flat" or "features". `render_mode` is "ansi", "rgb_array" or
-            "human". `max_cycles` truncates an episode after that many turns for each seat.
+            or "raise". `observation` is "flat", "features" or "planes". `render_mode` is "ansi", "rgb_array"
+            or "human". `max_cycles` truncates an episode after that many turns for each seat.
 
     Example:
         >>> turns = env("pollen")

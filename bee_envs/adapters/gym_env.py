@@ -26,7 +26,7 @@ class OneSeatEnv(CopiesWhole, gymnasium.Env[Array, Any]):
         reward: "win" pays the seat's return at the end, and "score" its points as they are scored.
         illegal: "terminate" ends the episode at an illegal action, and "raise" raises.
         render_mode: "ansi", "rgb_array" or "human".
-        observation: "flat" or "features", as in `State.observe`.
+        observation: "flat", "features" or "planes", as in `State.observe`.
         **options: The game's own options.
     """
 

@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 
 from bee_envs.engine import Game
-from bee_envs.engine.observations import FLAT, observation_size
+from bee_envs.engine.observations import FLAT, PLANES, observation_size
 
 #: The libraries want finite bounds, though the game contract puts none on a feature's amount.
 _LARGEST_AMOUNT = 1e9
@@ -17,6 +17,9 @@ def observation_box(game: Game, observation: str, seats: int = 1) -> Box:
     size = observation_size(game, observation)
     if observation == FLAT:
         return Box(-1, 1, (seats * size,), np.float32)
+    if observation == PLANES:
+        most = np.repeat([1, 255], [size - game.planes.vector_size, game.planes.vector_size])
+        return Box(0, np.tile(most, seats).astype(np.uint8), dtype=np.uint8)
     low = np.repeat([0, -_LARGEST_AMOUNT], size // 2).astype(np.float32)
     high = np.repeat([game.feature_set.size, _LARGEST_AMOUNT], size // 2).astype(np.float32)
     return Box(np.tile(low, seats), np.tile(high, seats))

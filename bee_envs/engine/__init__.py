@@ -51,6 +51,7 @@ from bee_envs.engine.events.watching import Call
 from bee_envs.engine.events.wording import as_markdown, counted, listed, ordinal, seat_name
 from bee_envs.engine.game import Game, load, load_settings
 from bee_envs.engine.kernels import Slot
+from bee_envs.engine.planes import PlaneLayout, Planes, Relabelling, Symmetry, VectorPart, unsquash
 from bee_envs.engine.playouts import Playouts
 from bee_envs.engine.positions import MAX_COUNT
 from bee_envs.engine.registry import available_games
@@ -161,11 +162,14 @@ __all__ = [
     "MissingExtraError",
     "Name",
     "Narrator",
+    "PlaneLayout",
+    "Planes",
     "Playouts",
     "Points",
     "Position",
     "Purpose",
     "Record",
+    "Relabelling",
     "Replay",
     "Row",
     "Scene",
@@ -176,6 +180,8 @@ __all__ = [
     "State",
     "Story",
     "Successors",
+    "Symmetry",
+    "VectorPart",
     "Watch",
     "act_in_batch",
     "activate",
@@ -252,6 +258,7 @@ __all__ = [
     "tally",
     "uniform",
     "unknown",
+    "unsquash",
     "where_positive",
     "widen",
     "win_share",

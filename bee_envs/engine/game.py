@@ -16,6 +16,7 @@ from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
 from bee_envs.engine.observations import FEATURES, FLAT, observation_size
 from bee_envs.engine.options import check_head_start, check_options, check_players, option_names
+from bee_envs.engine.planes import Planes
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec, portable
@@ -119,6 +120,23 @@ class Game:
         require(self.observation_size <= MAX_OBSERVATION, f"an observation may have {MAX_OBSERVATION} floats")
         is_paired = (self.spec.features is None) == (self.spec.feature_set is None)
         require(is_paired, f"{self.name} must give both features and feature_set, or neither")
+        is_paired = (self.spec.write_planes is None) == (self.spec.plane_layout is None)
+        require(is_paired, f"{self.name} must give both write_planes and plane_layout, or neither")
+
+    @functools.cached_property
+    def planes(self) -> Planes:
+        """The layout of the "planes" observation, with each action's cell and the game's symmetries.
+
+        Raises:
+            BadInputError: The game has no planes.
+        """
+        if self.spec.plane_layout is None:
+            raise BadInputError(
+                f"{self.name} has no planes, because its GameSpec gives no plane_layout and write_planes; "
+                'use the observation "flat" or "features"'
+            )
+        layout = self.spec.plane_layout(self.config, self.split_observation(np.arange(self.observation_size)))
+        return Planes(layout, self.num_actions, self.observation_size)
 
     @functools.cached_property
     def wide_rules(self) -> Any:
@@ -370,7 +388,7 @@ class Game:
             purpose: What the deals are for. Different purposes share none.
             observe: If False, observations are computed only when they are read.
             threads: How many threads share the slots of each call. The results do not depend on it.
-            observation: "flat" or "features", as in `State.observe`.
+            observation: "flat", "features" or "planes", as in `State.observe`.
         """
         return Batch(self, size, seed, autoreset, purpose, observe, threads, observation)
 

@@ -54,6 +54,14 @@ def observe(state: Any, rules: Any, player: int, view: Any) -> None:
 
 
 @hook
+def write_planes(view: Any, rules: Any, planes: Any) -> None:
+    """Set to 1 the bytes that hold in zeroed `planes`, by plane, row and column, from a filled observation.
+
+    The planes have the shape that the game's `plane_layout` gives. No state is given, so they cannot leak.
+    """
+
+
+@hook
 def resample(state: Any, rules: Any, player: int) -> None:
     """Redraw all that `player` cannot know, from `state.streams`, which have just been seeded afresh.
 

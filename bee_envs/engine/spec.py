@@ -13,6 +13,7 @@ from bee_envs.engine.toolkit.records import Record
 
 if TYPE_CHECKING:
     from bee_envs.engine.events.story import Narrator
+    from bee_envs.engine.planes import PlaneLayout
 
 #: The version of the game contract. It rises only if a game that was written against an earlier one needs
 #: adapting, and the engine then adapts it.
@@ -25,6 +26,7 @@ HOOKS = (
     "resolve_chance",
     "is_automatic",
     "observe",
+    "write_planes",
     "resample",
     "estimate",
     "features",
@@ -235,6 +237,11 @@ class GameSpec:
     features: Callable[[Any, Any, int, Any], None] | None = None
     banked: Callable[[Any, Any, int], float] | None = None
     is_preparing: Callable[[Any, Any], bool] | None = None
+    #: `plane_layout(config, at)` lays out the "planes" observation. For each field of the flat observation,
+    #: `at` has the places of its numbers. Give this and the next, or neither.
+    plane_layout: "Callable[[Any, Any], PlaneLayout] | None" = None
+    #: The jitted `write_planes(view, rules, planes)` draws the planes from an `observation` record.
+    write_planes: Callable[[Any, Any, Any], None] | None = None
 
     #: The keys and types of the game's position dict.
     position: type[Position]

@@ -12,7 +12,13 @@ from bee_envs.engine import kernels
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
-from bee_envs.engine.observations import FLAT, check_features_fit, observation_size, write_observations
+from bee_envs.engine.observations import (
+    FLAT,
+    check_features_fit,
+    observation_size,
+    observation_type,
+    write_observations,
+)
 from bee_envs.engine.positions import write_position
 from bee_envs.engine.spec import GameSpec, Scene
 from bee_envs.engine.toolkit.header import payoff
@@ -168,17 +174,18 @@ class State:
         return explaining.prompt(self, self.player if player is None else self.game.check_seat(player))
 
     def observe(self, player: int | None = None, observation: str = FLAT) -> Array:
-        """What one seat knows, as a fresh float32 array with one axis.
+        """What one seat knows, as a fresh array with one axis.
 
         Args:
             player: The seat; by default, the mover.
-            observation: "flat" for values in [-1, 1], which `Game.split_observation` names; or "features" for
-                a list of ids and amounts, which `Game.split_features` reads.
+            observation: "flat" for float32 values in [-1, 1], which `Game.split_observation` names;
+                "features" for a float32 list of ids and amounts, which `Game.split_features` reads; or
+                "planes" for uint8 planes and a vector, which `Game.planes` splits.
         """
         game = self.game
         seat = self.player if player is None else game.check_seat(player)
         if observation != FLAT:
-            rows = np.empty((1, observation_size(game, observation)), np.float32)
+            rows = np.empty((1, observation_size(game, observation)), observation_type(observation))
             write_observations(game, observation, self.records, np.array([seat]), np.array([True]), rows)
             return rows[0]
         row = np.empty(game.observation_size, np.float32)

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bee_envs.engine import Agent, BadInputError, Game, GameSpec, State, available_agents, load, make_agent
-from bee_envs.testing import events, features
+from bee_envs.testing import events, features, planes
 from bee_envs.testing.faults import ConformanceError, expect
 
 #: The costly checks look at about this many positions of each game, and at its first and last.
@@ -30,6 +30,7 @@ def _check_declarations(game: Game) -> None:
     repeated = sorted({name for name in names if names.count(name) > 1})
     expect(not repeated, f"action names are not unique: {repeated}")
     expect(all(action.name and action.kind for action in game.actions), "an action has no name or no kind")
+    planes.check_symmetries(game)
 
 
 def _check_step(state: State) -> None:
@@ -99,6 +100,7 @@ def _can_pickle(game: Game) -> bool:
 def _shown(state: State, seat: int) -> dict[str, Any]:
     return {
         "observation": state.observe(seat).tolist(),
+        "planes": state.observe(seat, "planes").tobytes() if state.game.spec.plane_layout else None,
         "mask": state.legal_actions() if state.player == seat else None,
         "dict": state.to_dict(seat),
         "scores": state.scores.tolist(),
@@ -197,8 +199,9 @@ def check_game(
     It checks that the mask is never empty before the end, that an end is reached, that the game's invariants
     hold, that observations are within bounds, that action names are unique, that copies and dict round trips
     continue identically, that pictures mark the legal actions, that events add up to the scores, that
-    features fit their set and ignore the mask, that nothing hidden reaches a player, its features or the
-    choice of `agents` (by default the shipped searches), and that resamples vary.
+    features fit their set and ignore the mask, that planes fit their layout, that symmetries move actions
+    with their cells, that nothing hidden reaches a player, its features, its planes or the choice of `agents`
+    (by default the shipped searches), and that resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:
@@ -215,6 +218,7 @@ def check_game(
                 _check_copies(state, dice)
                 _check_picture(state)
                 for seat in range(game.num_players):
+                    planes.check_bounds(state, seat)
                     varied |= _check_secrets(state, seat, dice)
                     hides |= state.to_dict(seat) | {"streams": None} != state.to_dict() | {"streams": None}
                     features.check_secrets(state, seat, dice)

@@ -15,6 +15,7 @@ from typing import Annotated, Any
 from bee_envs.drawing import INK, PANEL, SEAT_COLOURS, Svg, headline
 from bee_envs.engine import (
     Action,
+    Array,
     Config,
     Float32s,
     GameRules,
@@ -23,9 +24,12 @@ from bee_envs.engine import (
     Int8,
     Int8s,
     Int64s,
+    PlaneLayout,
     Position,
     Record,
+    Relabelling,
     Scene,
+    VectorPart,
     allow_each,
     bit,
     each_bit,
@@ -159,6 +163,30 @@ def from_dict(position: BoardPosition, state: Board, rules: GameRules, config: C
             drop(state, MARKS.index(mark), column)
 
 
+# Planes, for convolutional networks, are optional.
+
+
+def plane_layout(config: Config, at: dict[str, Array]) -> PlaneLayout:
+    images = {column: COLUMNS - 1 - column for column in range(COLUMNS)}
+    cells = {(row, column): (row, images[column]) for row in range(ROWS) for column in images}
+    return PlaneLayout(
+        rows=ROWS,
+        columns=COLUMNS,
+        planes=["own disc", "rival disc"],
+        vector={"seat": VectorPart.scaled(at["seat"])},
+        action_cells={column: (0, column) for column in range(COLUMNS)},
+        symmetries=lambda: [Relabelling("mirror", cells=cells, actions=images)],
+    )
+
+
+@jit
+def write_planes(view: View, rules: GameRules, planes: Array) -> None:
+    for place in range(2):
+        for column in range(COLUMNS):
+            for height in range(ROWS):
+                planes[place, ROWS - 1 - height, column] = view.discs[place, column, height] > 0
+
+
 # Pictures are optional.
 
 
@@ -192,6 +220,8 @@ SPEC = GameSpec(
     list_actions=list_actions,
     decide=decide,
     observe=observe,
+    plane_layout=plane_layout,
+    write_planes=write_planes,
     position=BoardPosition,
     to_dict=to_dict,
     check_position=check_position,

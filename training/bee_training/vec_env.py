@@ -185,7 +185,7 @@ def make_vec_env(
         seed: Game k of slot i is dealt from `derive_seed(seed, purpose, i, k)`. A list has one seed a slot.
         purpose: Give `Purpose.EVALUATION` for deals that training never meets.
         render_mode: "ansi", "rgb_array" or "human".
-        observation: "flat" or "features", as in `State.observe`.
+        observation: "flat", "features" or "planes", as in `State.observe`.
         max_episode_steps: Truncates an episode after that many of the learner's steps.
         **options: The game's own options.
     """

@@ -21,7 +21,7 @@ def load(game: str | Game, observation: str = "flat", **options: Any) -> Any:
 
     Args:
         game: A game's name, or a `Game`.
-        observation: The observation tensor: "flat" or "features", as in `State.observe`.
+        observation: The observation tensor: "flat", "features" or "planes", as in `State.observe`.
         **options: The game's own options, as `bee_envs.load` takes them.
     """
     return import_extra(f"{__name__}.bridge", "openspiel").bridge(engine.load(game, **options), observation)

@@ -15,8 +15,8 @@ from urllib.parse import quote, unquote
 import numpy as np
 import pyspiel
 
-from bee_envs.engine import Game, GameSpec, IllegalActionError, State, load, require
-from bee_envs.engine.observations import FLAT, observation_size
+from bee_envs.engine import Array, Game, GameSpec, IllegalActionError, State, load, require
+from bee_envs.engine.observations import FLAT, PLANES, observation_size
 from bee_envs.engine.registry import find_spec, installed_games
 
 SEED_BYTES = 8
@@ -197,6 +197,14 @@ class BridgeState(pyspiel.State):
         return f"seed {self._seed.hex()}" if self._state is None else _describe(self._state, None)
 
 
+def _named_parts(game: Game, observation: str, tensor: Array) -> dict[str, Array]:
+    if observation == FLAT:
+        return game.split_observation(tensor)
+    if observation == PLANES:
+        return dict(zip(("planes", "vector"), game.planes.split(tensor), strict=True))
+    return dict(zip(("ids", "amounts"), np.array_split(tensor, 2), strict=True))
+
+
 class Observer:
     """One seat's view. With `recalls`, it has no tensor, and its string starts with all that came before."""
 
@@ -206,8 +214,7 @@ class Observer:
         self.dict = {}
         if not recalls:
             self.tensor = np.zeros(observation_size(game, observation), np.float32)
-            halves = zip(("ids", "amounts"), np.array_split(self.tensor, 2), strict=True)
-            self.dict = game.split_observation(self.tensor) if observation == FLAT else dict(halves)
+            self.dict = _named_parts(game, observation, self.tensor)
 
     def set_from(self, state: BridgeState, player: int) -> None:
         if not self._recalls:

@@ -9,7 +9,7 @@ import numpy as np
 from bee_envs.engine import kernels
 from bee_envs.engine.batch import search, slots
 from bee_envs.engine.compiler.intrinsics import signed
-from bee_envs.engine.observations import FLAT, observation_size, write_observations
+from bee_envs.engine.observations import FLAT, observation_size, observation_type, write_observations
 from bee_envs.engine.state import State, scores_of
 from bee_envs.engine.toolkit.records import Array, dtype_of, new_records
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed
@@ -68,14 +68,17 @@ class Batch:
         self.guard = Guard()
         self._observe = observe
         self._width = observation_size(game, observation)
-        slot_bytes = game.state_dtype.itemsize + game.num_actions + (4 * self._width if observe else 0)
+        row_bytes = self._width * observation_type(observation).itemsize
+        slot_bytes = game.state_dtype.itemsize + game.num_actions + (row_bytes if observe else 0)
         with allocating(f"{size:,} slots of {game.name}", size * slot_bytes):
             self.records = game.new_records(size)
             self.slots = new_records(kernels.Slot, size)
             self.masks = np.zeros((size, game.num_actions), np.int8)
             self.players = np.zeros(size, np.int64)
             self.final_scores = np.zeros((size, game.num_players))
-            self._observations = np.zeros((size if observe else 0, self._width), np.float32)
+            self._observations = np.zeros(
+                (size if observe else 0, self._width), observation_type(observation)
+            )
         self._everywhere = np.ones(size, np.bool_)
         #: The slots that were copied into since their observations were written, if there are any.
         self._stale: Array | None = None
@@ -241,7 +244,7 @@ class Batch:
         return observations
 
     def _new_observations(self) -> Array:
-        return np.zeros((self.size, self._width), np.float32)
+        return np.zeros((self.size, self._width), observation_type(self.observation))
 
     def _write(self, seats: Array, chosen: Array, observations: Array) -> None:
         def write(share: slice) -> None:
