@@ -10,7 +10,7 @@ import numpy as np
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.networks import correction, sparse
 from bee_agents.networks.tuning import SPARSE_SEARCH, correction_search
-from bee_agents.networks.weights import Weights, read_weights, shipped_weights
+from bee_agents.networks.weights import Weights, read_weights, shipped_file, shipped_weights
 from bee_agents.search.beam import Scope, TurnSpace, best_first_actions, new_turn_space
 from bee_agents.search.budget import Budget, in_chunks
 from bee_agents.search.plans import Plan, PlanSpace, follow_plans, plan_best_lines
@@ -42,10 +42,12 @@ class ChampionSettings(AgentSettings):
 
 def default_settings(game: Game, weights: Weights | None = None) -> dict[str, Any]:
     """The settings with which these weights, or the shipped ones, play unless they are given others."""
+    if weights is None and not shipped_file("champion", game.name).is_file():
+        return correction_search(game)
     weights = weights or shipped_weights("champion", game)
-    stored = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
-    usual = SPARSE_SEARCH if sparse.is_sparse(weights) else correction_search(game)
-    return usual | stored.model_dump(exclude_none=True, exclude={"ms"})
+    checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
+    stored = checked.model_dump(exclude_none=True, exclude={"ms"})
+    return SPARSE_SEARCH | stored if sparse.is_sparse(weights) else correction_search(game, stored)
 
 
 @dataclass
@@ -141,9 +143,13 @@ class ChampionAgent(SeededAgent):
             plans[: len(space.plans.plans)] = space.plans.plans
             space.plans = space.plans._replace(plans=plans)
         follow, waiting = game.compile(follow_plans), where.copy()
-        if follow(states, game.rules, slots, space.plans, waiting, actions):
-            self._plan(game, space, states, slots, np.flatnonzero(waiting))
-            follow(states, game.rules, slots, space.plans, waiting, actions)
+        try:
+            if follow(states, game.rules, slots, space.plans, waiting, actions):
+                self._plan(game, space, states, slots, np.flatnonzero(waiting))
+                follow(states, game.rules, slots, space.plans, waiting, actions)
+        except BaseException:
+            space.plans.plans.fill(0)  # after Ctrl-C, a plan not yet begun would be played in any position
+            raise
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The best actions, best first, each with the mover's prospects from -1 (lost) to 1 (won)."""

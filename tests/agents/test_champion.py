@@ -1,6 +1,7 @@
 """`champion`, and the weights that are shipped for it and for `ppo`."""
 
 import dataclasses
+import itertools
 import json
 import subprocess
 import sys
@@ -74,6 +75,22 @@ def test_it_follows_its_plan_and_drops_one_that_was_overruled(monkeypatch):
     assert agent.act(start) in start.legal_actions() and len(searches) == 3
 
 
+def test_an_interrupted_search_leaves_no_plan_behind(monkeypatch):
+    game, agent = bee_envs.load("pollen"), bee_agents.make(QUICK, 0)
+    calls, run = itertools.count(), RolloutSearch.run
+
+    def interrupt_the_last(*arguments):
+        if next(calls) == 7:
+            raise KeyboardInterrupt
+        return run(*arguments)
+
+    monkeypatch.setattr(RolloutSearch, "run", interrupt_the_last)
+    with pytest.raises(KeyboardInterrupt):
+        agent.act_batch(game.batch(8, seed=0))
+    other = game.batch(8, seed=1)
+    assert agent.act_batch(other).tolist() == bee_agents.make(QUICK, 0).act_batch(other).tolist()
+
+
 def test_its_analysis_is_of_legal_actions():
     state = bee_envs.load("pollen").new_state(0)
     actions, values = zip(*bee_agents.make("champion", 0).analyse(state), strict=True)
@@ -125,12 +142,13 @@ def test_the_weights_carry_the_default_settings_and_given_ones_come_first(tmp_pa
         ("petrichor", (110, 32, 8, 2, 4, 2, 0.9)),
     ],
 )
-def test_weights_without_settings_play_by_the_released_ones(name, released):
+def test_the_released_settings_are_shipped_and_serve_weights_without_any(name, released):
     game = bee_envs.load(name)
     stored = dataclasses.replace(shipped_weights("champion", game), search={})
     names = "simulations", "beam", "candidates", "rollout_beam", "replies", "rounds", "trust"
     expected = dict(zip(names, released, strict=True)) | {"beam": released[1] or game.spec.search.beam}
     assert default_settings(game, stored) == expected == default_settings(game)
+    assert shipped_weights("champion", game).search == expected
 
 
 def test_a_plug_ins_released_hints_still_count():
@@ -140,6 +158,14 @@ def test_a_plug_ins_released_hints_still_count():
     )
     stored = dataclasses.replace(shipped_weights("champion", bee_envs.load("pollen")), search={})
     assert default_settings(game, stored).items() >= {"simulations": 7, "trust": 0.25}.items()
+    assert default_settings(game) == default_settings(game, stored)
+
+
+def test_an_edited_hint_comes_before_the_weights_settings():
+    spec = bee_envs.load("pollen").spec
+    hints = dataclasses.replace(spec.search, champion_trust=0.25, champion_rollout_beam=6)
+    edited = default_settings(bee_envs.load(dataclasses.replace(spec, search=hints)))
+    assert edited == default_settings(bee_envs.load(spec)) | {"trust": 0.25, "rollout_beam": 6, "replies": 6}
 
 
 def test_a_game_without_weights_is_told_how_to_get_them():

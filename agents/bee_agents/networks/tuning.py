@@ -1,9 +1,10 @@
 """The search settings that suit each kind of network. Training writes them into the weights' metadata."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
-from bee_envs.engine import Game
+from bee_envs.engine import Game, SearchHints
 
 #: For the network of `--algo zero`, in every game. It ranks half-made turns well, so its beams are narrow.
 SPARSE_SEARCH = {
@@ -16,8 +17,8 @@ SPARSE_SEARCH = {
     "trust": 1,
 }
 
-#: For the network of `--algo value`, where a game's `SearchHints` do not suit it: a budget that costs 5 to
-#: 25 ms a turn. Runs stored without metadata play by these too, so they may not change.
+#: For the network of `--algo value`, where the defaults of `SearchHints` do not suit it: a budget that costs
+#: 5 to 25 ms a turn. Runs stored without metadata play by these too, so they may not change.
 _CORRECTION_SEARCH: dict[str, dict[str, Any]] = {
     "queenz": {"simulations": 80, "rollout_beam": 4, "trust": 0.9},
     "radioactive_bees": {"simulations": 16, "candidates": 16, "rollout_beam": 8, "rounds": 4, "trust": 0.5},
@@ -29,15 +30,28 @@ _CORRECTION_SEARCH: dict[str, dict[str, Any]] = {
 _FEWEST_REPLIES = 4
 
 
-def correction_search(game: Game) -> dict[str, Any]:
-    """Every setting of the search, for the network of `--algo value` in this game."""
-    hints = game.spec.search
-    search = {
+def _hinted(hints: SearchHints) -> dict[str, Any]:
+    return {
         "simulations": hints.champion_simulations,
-        "beam": min(hints.beam, MAX_BEAM),
         "candidates": hints.champion_candidates,
         "rollout_beam": min(hints.champion_rollout_beam, MAX_BEAM),
         "rounds": hints.champion_rounds,
         "trust": hints.champion_trust,
-    } | _CORRECTION_SEARCH.get(game.name, {})
+    }
+
+
+def _with_replies(search: dict[str, Any]) -> dict[str, Any]:
+    if "rollout_beam" not in search:
+        return search
     return search | {"replies": min(max(search["rollout_beam"], _FEWEST_REPLIES), MAX_CANDIDATES)}
+
+
+def correction_search(game: Game, stored: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    """Every setting of the search, for a network of `--algo value` whose weights carry `stored`.
+
+    A `champion_*` hint that the game sets comes before the weights', so that editing it takes effect.
+    """
+    defaults = _hinted(SearchHints())
+    usual = defaults | {"beam": min(game.spec.search.beam, MAX_BEAM)} | _CORRECTION_SEARCH.get(game.name, {})
+    own = {name: value for name, value in _hinted(game.spec.search).items() if value != defaults[name]}
+    return _with_replies(usual) | dict(stored or {}) | _with_replies(own)
