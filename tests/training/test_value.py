@@ -39,7 +39,7 @@ def trained(tmp_path_factory):
 def test_the_network_alone_learns_to_beat_the_untrained_one(trained, tmp_path):
     learn(tmp_path, learning_rate=1e-12)
     agents = [f"{folder}:simulations=0" for folder in (trained, tmp_path)]
-    assert run_arena(GAME, agents, 200).agents[0].ci_low > 0.6
+    assert run_arena(GAME, agents, 200, opening_turns=4).agents[0].ci_low > 0.6
 
 
 def test_the_folder_has_a_learning_curve(trained):

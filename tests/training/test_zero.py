@@ -1,6 +1,7 @@
 """`--algo zero` as a user meets it. Connect Four is learnt from its observation, and Pollen from features."""
 
 import dataclasses
+import functools
 import json
 import shutil
 import subprocess
@@ -12,13 +13,15 @@ import pytest
 
 import bee_agents
 import bee_envs
-from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors, write_tensors
+from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
 from bee_benchmarks.arena import run_arena
 from bee_envs import BadInputError
 from bee_envs.engine import fair_view, jit
 from bee_training import runs, trainer
 from bee_training.runs import CHECKPOINT_FILE
+from bee_training.ship import ship
 from bee_training.trainer import train
+from bee_training.zero import learner
 
 GAME = bee_envs.load("connect_four")
 UNTRAINED = {"learning_rate": 1e-12}
@@ -146,7 +149,7 @@ def test_an_opponent_is_exploited(tmp_path):
 
 def test_it_starts_from_a_run_under_other_components_and_needs_that_run_no_longer(pollen, tmp_path):
     source = shutil.copytree(pollen, tmp_path / "source")
-    game = bee_envs.load("pollen", head_start=[0, 2])
+    game = bee_envs.load("pollen", components={"flower_points": 3, "hand_size": 2})
     learn(tmp_path / "next", 1, game, start_from=source, **UNTRAINED)
     first, second = (read_tensors(folder / WEIGHTS_FILE)[0] for folder in (source, tmp_path / "next"))
     assert second["second.weight"] == pytest.approx(first["second.weight"], abs=1e-6)
@@ -167,6 +170,25 @@ def test_it_starts_only_from_its_own_kind_and_game(pollen, tmp_path):
         with pytest.raises(BadInputError, match=message):
             learn(tmp_path / "run", start_from=source)
     assert not list(tmp_path.iterdir())
+
+
+def test_champion_names_the_shipped_network_even_beside_a_run_of_that_name(pollen, tmp_path, monkeypatch):
+    shipped = ship(pollen, tmp_path / "shipped")
+    monkeypatch.setattr(learner, "shipped_file", functools.partial(shipped_file, folder=shipped.parent))
+    monkeypatch.chdir(tmp_path)
+    learn("champion", 1, "pollen")
+    with pytest.warns(UserWarning, match=r"write \./champion"):
+        learn("next", 1, "pollen", start_from="champion", **UNTRAINED)
+    first, second = (read_tensors(path)[0] for path in (shipped, tmp_path / "next" / WEIGHTS_FILE))
+    assert second["second.weight"] == pytest.approx(first["second.weight"], abs=1e-6)
+
+
+def test_a_run_that_diverges_in_its_last_update_keeps_its_checkpoint(tmp_path):
+    learn(tmp_path, **UNTRAINED)
+    start = weights_in(tmp_path)
+    with pytest.raises(BadInputError, match="has diverged"):
+        learn(tmp_path / "next", start_from=tmp_path, learning_rate=1, weight_decay=10, epochs=100)
+    assert weights_in(tmp_path / "next") == start
 
 
 def test_stored_weights_outlive_a_new_group_of_features_but_not_a_changed_one(pollen, tmp_path):

@@ -2,12 +2,13 @@
 
 import importlib.util
 import math
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from bee_benchmarks.arena import run_arena
+from bee_benchmarks.arena import RepeatedGamesWarning, run_arena
 from bee_envs.engine import Game, Purpose, Schema, compile_seconds, derive_seed
 from bee_envs.support.errors import import_extra
 from bee_envs.support.files import replacing
@@ -50,7 +51,9 @@ def play_match(game: Game, agent: str, most: int, seconds: float, seed: int) -> 
     deadline = clock() + seconds
     while True:
         started = clock()
-        result = run_arena(game, [agent, "greedy"], games, seed)
+        # Repeated games widen the interval. The warning's advice is for the arena's own command.
+        with warnings.catch_warnings(action="ignore", category=RepeatedGamesWarning):
+            result = run_arena(game, [agent, "greedy"], games, seed)
         affordable = result.games * (deadline - clock()) / max(clock() - started, 1e-6)
         games = min(most, 16 * result.games, math.floor(affordable))
         if games <= result.games:

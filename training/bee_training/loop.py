@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from pathlib import Path
 
-from bee_envs.engine import Game, require
+from bee_envs.engine import Game
 from bee_training import curve, runs
 from bee_training.learner import Learner
 from bee_training.logs import Log, open_logs, shares_of_kinds
@@ -44,8 +44,7 @@ class Loop:
         started, saved = curve.clock() - done.seconds, done.seconds
         shares = 0  # of the budget, that the learning curve has a point for
         while run.goal.left(done) > 0 and (update := self._learner.update(stopped, run.goal.share(done))):
-            diverged = not all(map(math.isfinite, update.figures.values()))
-            require(not diverged, f"training has diverged; {self._folder} keeps its last checkpoint")
+            runs.check_finite(self._folder, update.figures.values())
             done.steps += update.steps
             done.games += update.games
             done.seconds = curve.clock() - started

@@ -11,10 +11,11 @@ curve.png                 the learning curve, if Matplotlib is installed
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from pydantic import Field
 
 from bee_agents.networks.weights import (
@@ -122,12 +123,19 @@ def write_run(folder: Path, run: Run) -> None:
     write_json(folder / RUN_FILE, run.model_dump())
 
 
+def check_finite(folder: Path, values: Iterable[Any]) -> None:
+    """Stop a run whose numbers have overflowed, before they replace its checkpoint."""
+    is_finite = all(np.isfinite(value).all() for value in values)
+    require(is_finite, f"training has diverged; {folder} keeps its last checkpoint")
+
+
 def save(folder: Path, run: Run, game: Game, learner: Learner) -> None:
     """Each file is replaced whole and is usable alone, so a kill between two of them does no harm."""
+    command, weights, state = "; ".join(run.commands), learner.weights(), learner.state()
+    check_finite(folder, state.values())
     write_run(folder, run)
-    command, weights = "; ".join(run.commands), learner.weights()
     write_weights(folder / WEIGHTS_FILE, weights, run.agent, game, command, run.players, learner.search)
-    write_tensors(folder / CHECKPOINT_FILE, learner.state(), {"progress": run.progress.model_dump_json()})
+    write_tensors(folder / CHECKPOINT_FILE, state, {"progress": run.progress.model_dump_json()})
 
 
 def restore(folder: Path, run: Run, learner: Learner) -> Progress | None:

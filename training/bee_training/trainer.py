@@ -68,6 +68,7 @@ def train(
         runs.check_unused(folder)
         defaults = {"mix_players": isinstance(game, str)}
         earlier, game, algo = None, load(game), algo or next(iter(ALGORITHMS))
+    require(algo == "zero" or "start_from" not in given, "start_from (--start-from) needs --algo zero")
     learner_type = _find_learner(algo)
     chosen = validate(learner_type.settings_type, defaults | given, f"{algo} settings")
     if earlier:

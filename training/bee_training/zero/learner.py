@@ -7,6 +7,7 @@ In a round every worker plays and learns from the same network, and the results 
 import contextlib
 import math
 import os
+import warnings
 from collections.abc import Callable
 
 import numpy as np
@@ -16,7 +17,7 @@ from bee_agents.networks import sparse
 from bee_agents.networks.tuning import SPARSE_SEARCH
 from bee_agents.networks.weights import Tensors, Weights, read_weights, shipped_file
 from bee_benchmarks.workers import open_team
-from bee_envs.engine import Game, Purpose, derive_seed, make_agent, require
+from bee_envs.engine import RUN_FILE, Game, Purpose, derive_seed, make_agent, require
 from bee_envs.support.errors import brief
 from bee_training.learner import Resources, Settings, Update, player_counts
 from bee_training.zero.gradients import Lesson
@@ -69,6 +70,8 @@ def _untrained(game: Game, rng: np.random.Generator) -> np.ndarray:
 def _read_start(game: Game, name: str) -> Weights:
     path: str | os.PathLike[str] = name
     if name == "champion":
+        if os.path.isfile(os.path.join(name, RUN_FILE)):
+            warnings.warn("champion means the shipped network. For your run, write ./champion", stacklevel=1)
         path = shipped_file("zero", game.name)
         require(path.is_file(), f"no network is shipped for {game.name}, so there is none to start from")
     stored = read_weights(path, "champion")
