@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bee_benchmarks.arena import run_arena
+from bee_benchmarks.arena import entrants, run_arena
 from bee_benchmarks.arena.agent_files import pin_helpers
 from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.suite import SUITES
@@ -81,6 +81,34 @@ def test_a_changed_checkpoint_or_helper_is_another_agent():
         with pytest.raises(BadInputError, match=r"a file of net\.py:Net:path=a,b\.pt has changed"):
             run_arena("pollen", agents, 2, out="out")
         Path(file).write_text(before)
+
+
+def test_each_file_in_a_list_is_pinned_by_its_absolute_path(tmp_path):
+    Path("other.pt").write_text("0")
+    entrant = enter('net.py:Net:members=["a,b.pt","other.pt"]')
+    assert entrant.source.settings["members"] == [str(tmp_path / "a,b.pt"), str(tmp_path / "other.pt")]
+    Path("other.pt").write_text("-1")
+    with pytest.raises(BadInputError, match=r"changed during the run.*other\.pt"):
+        entrant.check_files()
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_object_that_carries_on_in_a_folder_gets_a_warning():
+    run_arena("pollen", [make_agent("greedy:beam=1"), "random"], 2, out="out")
+    with pytest.warns(UserWarning, match="GreedyAgent was given as an object"):
+        run_arena("pollen", [make_agent("greedy:beam=8"), "random"], 2, out="out")
+
+
+@pytest.mark.filterwarnings("error")
+def test_new_shipped_weights_get_a_warning(monkeypatch):
+    for _ in range(2):
+        run_arena("pollen", ["ppo", "random"], 2, out="out")
+    Path("newer").write_text("other weights")
+    monkeypatch.setattr(
+        entrants, "shipped_file", lambda agent, _: Path("newer" if agent == "ppo" else "none")
+    )
+    with pytest.warns(UserWarning, match="ppo may have other shipped weights"):
+        assert run_arena("pollen", ["ppo", "random"], 2, out="out").games_reused == 2
 
 
 def test_a_checkpoint_that_changes_during_the_run_stops_it():

@@ -63,7 +63,9 @@ def run_files(folder: Path) -> list[Path]:
 
 
 def is_path_setting(key: str, value: Any) -> bool:
-    """Whether a setting is surely a path, and not a word that some file happens to be called."""
+    """Whether a setting is surely a path or a list of paths, and not a word that some file is also called."""
+    if isinstance(value, list):
+        return bool(value) and all(is_path_setting(key, item) for item in value)
     if not isinstance(value, str) or not value:
         return False
     looks_like_one = key == PATH_SETTING or bool(os.path.dirname(value) or os.path.splitext(value)[1])
@@ -84,7 +86,9 @@ def pin_settings(settings: Mapping[str, Any]) -> dict[str, Pin]:
     pins = {}
     for key, value in settings.items():
         text = os.path.expanduser(value) if isinstance(value, str) else ""
-        if os.path.isfile(text):
+        if isinstance(value, list):
+            pins |= pin_settings({f"{key}.{place}": item for place, item in enumerate(value)})
+        elif os.path.isfile(text):
             pins[key] = Pin.of(Path(text))
         elif os.path.isdir(text):
             files = _files_in(Path(text))

@@ -7,6 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
+from bee_agents.networks.weights import shipped_file
 from bee_benchmarks.arena.agent_files import (
     BUILTIN_PACKAGES,
     Pin,
@@ -14,9 +15,10 @@ from bee_benchmarks.arena.agent_files import (
     pin_helpers,
     pin_settings,
     run_files,
+    sha256_of,
 )
-from bee_envs.engine import Agent, require
-from bee_envs.engine.agents import AgentLike, AgentName, make_agent, parse_agent
+from bee_envs.engine import Agent, Game, require
+from bee_envs.engine.agents import PATH_SETTING, AgentLike, AgentName, make_agent, parse_agent
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ class Entrant:
                 f"see {pin.files[0]}",
             )
 
+    def shipped_digest(self, game: Game) -> str | None:
+        """The SHA-256 of the shipped weights that it plays this game with, if it plays with any."""
+        if not self.installed or PATH_SETTING in self.installed.settings:
+            return None
+        file = shipped_file(self.family, game.name)
+        return sha256_of(file) if file.is_file() else None
+
     def describe(self) -> dict[str, Any]:
         return {
             "name": self.name,
@@ -66,7 +75,10 @@ def _is_builtin(module: str) -> bool:
     return module.partition(".")[0] in BUILTIN_PACKAGES
 
 
-def _absolute(path: str) -> str:
+def _absolute(path: Any) -> Any:
+    """A path, or each in a list."""
+    if isinstance(path, list):
+        return list(map(_absolute, path))
     return str(Path(path).expanduser().resolve())
 
 

@@ -65,6 +65,9 @@ class _Network(Entrant):
         settings = {**self.source.settings, PATH_SETTING: self.path}
         return dataclasses.replace(self.source, settings=settings).build(seed)
 
+    def shipped_digest(self, game: Game) -> None:
+        return None
+
     def check_files(self) -> None:
         is_pinned = Pin((self.path,), self.sha256).holds()
         require(is_pinned, f"{self.path} is not the file that suite {self.version} pins")

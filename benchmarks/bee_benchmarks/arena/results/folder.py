@@ -115,13 +115,16 @@ def _warn_of_another_release(folder: Path) -> None:
 
 
 @contextlib.contextmanager
-def claim_folder(name: FolderName, kind: str, command: Mapping[str, Any]) -> Iterator[Path]:
+def claim_folder(
+    name: FolderName, kind: str, command: Mapping[str, Any], notes: Mapping[str, Any] | None = None
+) -> Iterator[Path]:
     """Hold a results folder for one command, and yield its path.
 
     Args:
         name: a new or an empty folder, or one that the same command has begun.
         kind: the sort of results, such as `arena`.
         command: JSON-ready data with all that decides the results, and nothing else.
+        notes: JSON-ready data that a new folder's manifest also gets, and that is never compared.
 
     Raises:
         BadInputError: if the folder holds anything else, or another process is writing to it.
@@ -135,5 +138,5 @@ def claim_folder(name: FolderName, kind: str, command: Mapping[str, Any]) -> Ite
         if (folder / MANIFEST).exists():
             _warn_of_another_release(folder)
         else:
-            write_json(folder / MANIFEST, wanted | {"software": _software()})
+            write_json(folder / MANIFEST, {**wanted, **(notes or {}), "software": _software()})
         yield folder

@@ -4,8 +4,10 @@ import contextlib
 import csv
 import itertools
 import os
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,16 +15,19 @@ from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played
 from bee_benchmarks.arena.repeats import COMPARED_GAMES
 from bee_benchmarks.arena.results.chart import draw_chart
-from bee_benchmarks.arena.results.folder import FolderName, claim_folder
+from bee_benchmarks.arena.results.folder import FolderName, claim_folder, read_manifest
 from bee_benchmarks.arena.results.result import Result
 from bee_benchmarks.arena.results.rows import columns, from_csv, to_csv
 from bee_envs.engine import Array, BadInputError
+from bee_envs.engine.agents import AgentName
 from bee_envs.engine.replay import Replay
 from bee_envs.support.files import read_json, replacing, write_json, write_text
 
 #: Rotations that are read back at a time.
 BLOCK = 4096
 FINGERPRINT = np.dtype("<u8")
+#: A manifest's key for the digest of each entrant's shipped weights. The first release did not write it.
+SHIPPED_WEIGHTS = "shipped_weights"
 
 
 class Store:
@@ -124,7 +129,24 @@ class Store:
         write_text(self._folder / "chart.svg", draw_chart(result))
 
 
+def _warn_of_other_players(plan: Plan, manifest: dict[str, Any], shipped: list[str | None]) -> None:
+    """The same command may mean another player: an object has no files, and an upgrade brings new weights."""
+    stored = manifest.get(SHIPPED_WEIGHTS)
+    for entrant, digest in zip(plan.entrants, shipped, strict=True):
+        if not isinstance(entrant.source, AgentName):
+            doubt = "was given as an object, so nothing shows that it is the player"
+        elif digest and not (isinstance(stored, list) and digest in stored):
+            doubt = "may have other shipped weights now than the player"
+        else:
+            continue
+        message = f"{entrant.name} {doubt} that began the results folder. Its stored games are kept"
+        warnings.warn(f"{message}: if the player has changed, give another folder", stacklevel=1)
+
+
 @contextlib.contextmanager
 def open_store(name: FolderName, plan: Plan) -> Iterator[Store]:
-    with claim_folder(name, "arena", plan.describe()) as folder:
+    shipped, manifest = [entrant.shipped_digest(plan.game) for entrant in plan.entrants], read_manifest(name)
+    with claim_folder(name, "arena", plan.describe(), {SHIPPED_WEIGHTS: shipped}) as folder:
+        if manifest:
+            _warn_of_other_players(plan, manifest, shipped)
         yield Store(folder, plan)
