@@ -41,7 +41,7 @@ def pin_ladder(game: Game) -> dict[str, str]:
     hints = {name: getattr(game.spec.search, name) for name in names}
     return {
         "random": "random",
-        "greedy": f"greedy:beam={hints['beam']}",
+        "greedy": f"greedy:beam={hints['beam']},epsilon=0",
         "mcts": f"mcts:estimate=true,{spell(hints)}",
         "ppo": "ppo:sample=false",
         "champion": f"champion:{spell(default_settings(game))}",

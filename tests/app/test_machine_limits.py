@@ -1,6 +1,7 @@
 """A full disk and too little memory end every command with one line, and what it wrote carries on."""
 
 import errno
+import json
 import os
 import signal
 import subprocess
@@ -10,15 +11,20 @@ import threading
 import pytest
 
 from bee_app.commands import games
+from bee_training.loop import Loop
 from tests.app.test_cli import bee, refusal
 
 resource = pytest.importorskip("resource")
 
 
+def leave_room(room):
+    """Writes now fail, as on a full disk, once a file has this many bytes."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+
+
 def with_little_room(capsys, room, *arguments):
-    """Run a command whose writes fail, as on a full disk, once a file has this many bytes."""
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (room, limits[1]))
+    leave_room(room)
     try:
         return bee(capsys, *arguments)
     finally:
@@ -35,6 +41,27 @@ def test_a_full_disk_is_one_line_and_the_run_carries_on(capsys, tmp_path, line):
     assert bee(capsys, *command, tmp_path / "cut")[0] == 0
     whole, cut = (sorted((tmp_path / name).rglob("games.csv")) for name in ("whole", "cut"))
     assert [path.read_bytes() for path in cut] == [path.read_bytes() for path in whole]
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnhandledThreadExceptionWarning")  # TensorBoard's
+@pytest.mark.parametrize("moment", ["_save", "_train"])
+def test_a_disk_that_fills_during_training_is_one_line_and_the_run_resumes(
+    capsys, tmp_path, monkeypatch, moment
+):
+    """The first checkpoint's weights fail, or else the logs do."""
+    command = ["train", "pollen", "--algo", "zero", "--workers", 1, "--out", tmp_path, "--json"]
+    carry_on = getattr(Loop, moment)
+
+    def fill_the_disk(*arguments):
+        leave_room({"_save": 10_000, "_train": 0}[moment])
+        carry_on(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Loop, moment, fill_the_disk)
+        status, _, errors = with_little_room(capsys, 10**9, *command, "--steps", 1, "--with", "curve_games=0")
+    assert status == 2 and errors.splitlines()[-1] == f"bee: {os.strerror(errno.EFBIG)}"
+    status, output, _ = bee(capsys, *command, "--resume")
+    assert status == 0 and json.loads(output)["progress"]["steps"] > 0
 
 
 def test_too_little_memory_is_one_line(capsys, monkeypatch):

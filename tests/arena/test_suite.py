@@ -1,18 +1,24 @@
+import inspect
 import json
 import shutil
+from importlib.metadata import entry_points
 
 import pytest
 
+import bee_envs
 from bee_benchmarks.arena import run_suite, suite
 from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.suite import plan_matches, read_suite, suite_versions
 from bee_envs.engine import BadInputError, Purpose, derive_seed
+from bee_envs.engine.agents import parse_agent
 from tests.arena.helpers import read_rows
-from tools.record_suite import MOVES, fixed_values, pin_suite, record_game
+from tools.record_suite import MOVES, fixed_values, pin_ladder, pin_suite, record_game
 
 LADDERS = read_suite(1)["ladders"]
 EVERY_GAME = [(version, game) for version in suite_versions() for game in read_suite(version)["ladders"]]
 FIXED = "a version of the suite never changes, so a new setting's default must leave play as it was"
+#: Settings that an agent has gained since version 1, with the defaults that play as it did without them.
+LATER_SETTINGS = {"greedy": {"epsilon": 0}}
 
 
 @pytest.mark.parametrize(("version", "game"), EVERY_GAME)
@@ -21,6 +27,22 @@ def test_the_opponents_play_as_they_did_when_their_version_was_made(version, gam
     moves = recorded.pop("ladders")
     assert (recorded, list(moves)) == (fixed_values(pinned), list(pinned["ladders"])), FIXED
     assert record_game(pinned, game) == moves[game], FIXED
+
+
+def unpinned_settings(opponent):
+    """The defaults of the settings that shape an opponent's play, and that its name leaves out."""
+    name = parse_agent(opponent)
+    parameters = inspect.signature(entry_points(group="bee_envs.agents")[name.target].load()).parameters
+    left_out = parameters.keys() - name.settings.keys() - {"seed", "ms", "path", "barred"}
+    return {key: parameters[key].default for key in left_out}
+
+
+def test_every_setting_of_every_opponent_is_pinned():
+    for version, game in EVERY_GAME:
+        for label, opponent in read_suite(version)["ladders"][game].items():
+            assert unpinned_settings(opponent).items() <= LATER_SETTINGS.get(label, {}).items(), FIXED
+    for opponent in pin_ladder(bee_envs.load("pollen")).values():
+        assert unpinned_settings(opponent) == {}, "a new version of the suite must spell out every setting"
 
 
 def test_the_suite_needs_none_of_the_shipped_weights(monkeypatch, tmp_path):
