@@ -87,7 +87,7 @@ def _explain(model: type[BaseModel], problem: Any) -> str:
     message = problem["msg"].removeprefix("Value error, ")
     if problem["type"] != "value_error":
         message = f"{message[0].lower()}{message[1:]}, but it is {brief(problem['input'])}"
-    return f"{key}: {message}" if key else message
+    return f"{key}: {message}" if key and not message.startswith(f"{key} must ") else message
 
 
 def validate(model: type[M], data: Any, source: str) -> M:

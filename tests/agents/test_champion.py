@@ -175,7 +175,7 @@ def test_a_game_without_weights_is_told_how_to_get_them():
 
 @pytest.mark.parametrize("setting", ["simulations=-1", "ms=0", "beam=0", "replies=33", "rounds=no"])
 def test_bad_settings_are_named(setting):
-    with pytest.raises(BadInputError, match=setting.partition("=")[0]):
+    with pytest.raises(BadInputError, match=f"^champion: {setting.partition('=')[0]} must be"):
         bee_agents.make(f"champion:{setting}")
 
 
