@@ -45,6 +45,20 @@ def test_compiling_does_not_count_against_the_minutes(tmp_path, monkeypatch):
     assert (next(numbers), run.progress.seconds) == (3, 3)
 
 
+def test_loading_the_kernels_does_not_shorten_the_first_match(tmp_path, monkeypatch):
+    """On a clock of the test's own, the first match takes a minute to start, and games take no time."""
+    now, run_arena = {"wall": 0.0}, curve.run_arena
+
+    def slow_to_start(*arguments):
+        now["wall"] = 60.0
+        return run_arena(*arguments)
+
+    monkeypatch.setattr(curve, "run_arena", slow_to_start)
+    monkeypatch.setattr(curve, "clock", lambda: now["wall"])
+    run = train("pollen", tmp_path, algo="zero", steps=1, workers=1, curve_games=40)
+    assert [each.games for each in run.curve] == [40, 40]
+
+
 @pytest.mark.parametrize(
     ("after", "verdict"),
     [

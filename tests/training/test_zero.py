@@ -119,15 +119,22 @@ def test_a_killed_run_resumes_from_its_checkpoint_and_forgets_what_it_logged_lat
     assert read_tensors(tmp_path / CHECKPOINT_FILE)[0]["rounds"] == len(logged)
 
 
-def test_the_scale_is_measured(pollen, tmp_path):
-    learn(tmp_path)
-    assert read_tensors(tmp_path / WEIGHTS_FILE)[0]["scale"] == 1  # Connect Four has no points
-    batch, agent = bee_envs.load("pollen").batch(300, 0, False), bee_agents.make(f"{pollen}:simulations=0", 0)
+@pytest.mark.parametrize("points", [1, 30])
+def test_the_scale_is_measured(points, tmp_path):
+    """With this much noise the run's games are as good as random, whatever it has learnt."""
+    game = bee_envs.load("pollen", components={"flower_points": points, "objective_points": points})
+    learn(tmp_path, 60_000, game, temperature=10, first_temperature=10)
+    batch, agent = game.batch(2000, 0, False), bee_agents.make("random", 0)
     while not batch.done.all():
         batch.step(agent.act_batch(batch), where=~batch.done)
     leads = batch.records["points"].sum(axis=2) @ [1, -1]
-    scale = read_tensors(pollen / WEIGHTS_FILE)[0]["scale"][0]
-    assert scale == pytest.approx(np.abs(leads - leads.mean()).mean(), rel=0.3)
+    scale = read_tensors(tmp_path / WEIGHTS_FILE)[0]["scale"][0]
+    assert scale == pytest.approx(np.abs(leads - leads.mean()).mean(), rel=0.2)
+
+
+def test_a_game_without_points_has_a_scale_of_one(tmp_path):
+    learn(tmp_path)
+    assert read_tensors(tmp_path / WEIGHTS_FILE)[0]["scale"] == 1
 
 
 class Leftmost:

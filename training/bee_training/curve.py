@@ -8,7 +8,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from bee_benchmarks.arena import RepeatedGamesWarning, run_arena
+from bee_benchmarks.arena import RepeatedGamesWarning, Result, run_arena
 from bee_envs.engine import Game, Purpose, Schema, compile_seconds, derive_seed
 from bee_envs.support.errors import import_extra
 from bee_envs.support.files import replacing
@@ -45,15 +45,23 @@ def seconds_for_an_end(run_seconds: float) -> float:
     return min(max(TIME_SHARE * run_seconds, END_SECONDS[0]), END_SECONDS[1])
 
 
+def _play(game: Game, agent: str, games: int, seed: int) -> Result:
+    """Repeated games widen the interval. Their warning is dropped, since its advice is for the arena."""
+    with warnings.catch_warnings(action="ignore", category=RepeatedGamesWarning):
+        return run_arena(game, [agent, "greedy"], games, derive_seed(seed, Purpose.EVALUATION))
+
+
+def warm_up(game: Game, agent: str) -> None:
+    """Load a match's kernels, which takes so long that a short match would have no time left for games."""
+    _play(game, agent, 1, 0)
+
+
 def play_match(game: Game, agent: str, most: int, seconds: float, seed: int) -> dict[str, Any]:
     """The figures of a match of up to `most` games that takes about `seconds`. Small ones time it first."""
-    seed, games = derive_seed(seed, Purpose.EVALUATION), 1
-    deadline = clock() + seconds
+    games, deadline = 1, clock() + seconds
     while True:
         started = clock()
-        # Repeated games widen the interval. The warning's advice is for the arena's own command.
-        with warnings.catch_warnings(action="ignore", category=RepeatedGamesWarning):
-            result = run_arena(game, [agent, "greedy"], games, seed)
+        result = _play(game, agent, games, seed)
         affordable = result.games * (deadline - clock()) / max(clock() - started, 1e-6)
         games = min(most, 16 * result.games, math.floor(affordable))
         if games <= result.games:

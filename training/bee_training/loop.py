@@ -23,12 +23,15 @@ class Loop:
     ) -> None:
         self._folder, self._run, self._game, self._learner = folder, run, game, learner
         self._checkpoint_seconds = checkpoint_seconds
+        self._agent = f"{folder.resolve()}:{learner.quick_settings}"
 
     def learn(self, report: Report | None) -> None:
         """The matches before the first update and after the last are not on the clock, nor is compiling."""
         run, done = self._run, self._run.progress
         budget = run.goal.left(done)
         self._save()
+        if run.settings["curve_games"]:
+            curve.warm_up(self._game, self._agent)
         with open_logs(self._folder, done.steps) as log:
             if not done.steps and not run.curve:
                 self._add_point(log, curve.seconds_for_an_end(run.goal.seconds or 0))
@@ -72,8 +75,9 @@ class Loop:
         if not run.settings["curve_games"]:
             return
         self._save()
-        agent = f"{self._folder.resolve()}:{settings}"
-        figures = curve.play_match(game, agent, run.settings["curve_games"], seconds, run.settings["seed"])
+        figures = curve.play_match(
+            game, self._agent, run.settings["curve_games"], seconds, run.settings["seed"]
+        )
         point = curve.Point(steps=run.progress.steps, seconds=run.progress.seconds, **figures)
         run.curve.append(point)
         runs.write_run(self._folder, run)
