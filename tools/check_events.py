@@ -18,7 +18,7 @@ from tests.reference.compare import reference_for, second_box
 
 GAMES = ("pollen", "petrichor", "queenz", "planet_bee", "radioactive_bees")
 #: Signs of a sentence that was put together badly.
-CLUMSY = re.compile(r"\b1 (points|cards|drops|bees|tiles)\b|  | [,.]|\bNone\b|np\.|_")
+CLUMSY = re.compile(r"\b1 (points|cards|drops|bees|tiles)\b|  | [,.]|\bNone\b(?! of )|np\.|_")
 
 
 def variants(name: str) -> list[Game]:

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from PIL import Image
@@ -24,6 +25,16 @@ def test_prints_the_moves_the_board_and_the_result(capsys, file):
     assert output.count("column") == 7 and "x o . . . . ." in output
     assert "[red]José" in output and "\x1b" not in output  # names stay text
     assert output.endswith("The replay is valid: 7 moves, ending: four_in_a_row.\n")
+
+
+def test_tells_every_event_or_those_of_one_seat(capsys, tmp_path):
+    game, path = bee_envs.load("pollen"), tmp_path / "game.json"
+    move = next(name for name in game.new_state(0).legal_names() if "face down" in name)
+    bee_envs.Replay.record(game, 0, [move]).save(path)
+    assert re.search(r"1  Player 0 places a bee \d face down", bee(capsys, "replay", path)[1])
+    assert "1  Player 0 places a card face down" in bee(capsys, "replay", path, "--seat", 1)[1]
+    document = json.loads(bee(capsys, "replay", path, "--seat", 1, "--json")[1])
+    assert document["events"] == [game.new_state(0).explain(move, 1)]
 
 
 def test_json(capsys, file):

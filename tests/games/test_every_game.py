@@ -20,12 +20,30 @@ VARIANTS = [
     for name in GAMES
     for index, options in enumerate(reference_for(name).VARIANTS)
 ]
+HOMES = {
+    "rules": ("decide", "resolve_chance"),
+    "hidden": ("resample",),
+    "observation": ("observe",),
+    "features": ("features",),
+    "position": ("to_dict", "from_dict"),
+    "render": ("draw_text", "draw_svg"),
+    "heuristic": ("estimate",),
+    "guide": ("rules_text", "prompt"),
+}
 
 
 def test_every_game_of_ours_is_covered():
     folders = sorted(path.parent.name for path in (ROOT / "bee_envs" / "games").glob("*/components.toml"))
     assert folders == GAMES
     assert set(GAMES) <= set(bee_envs.available_games())
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_hook_has_the_same_home_in_every_game(name):
+    spec, package = bee_envs.load(name).spec, f"bee_envs.games.{name}"
+    for home, hooks in HOMES.items():
+        assert {getattr(spec, hook).__module__ for hook in hooks} == {f"{package}.{home}"}
+    assert spec.narrator is sys.modules[f"{package}.events"].NARRATOR
 
 
 @pytest.mark.parametrize(("name", "options"), VARIANTS)

@@ -5,7 +5,6 @@ from pathlib import Path
 from bee_envs.engine import GameSpec, SearchHints
 from bee_envs.games.petrichor import (
     actions,
-    captions,
     choices,
     components,
     deal,
@@ -67,7 +66,7 @@ SPEC = GameSpec(
     to_dict=position.to_dict,
     check_position=invariants.check_position,
     from_dict=position.from_dict,
-    draw_text=captions.draw_text,
+    draw_text=render.draw_text,
     draw_svg=render.draw_svg,
     rules_text=guide.rules_text,
     prompt=guide.prompt,

@@ -1,12 +1,11 @@
-"""The words of Petrichor's pictures, and the picture that is only words."""
+"""The words that Petrichor's pictures and its guide share."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bee_envs.drawing import headline
-from bee_envs.engine import Scene, counted
+from bee_envs.engine import Scene
 from bee_envs.games.petrichor.actions import WEATHER_NAMES
-from bee_envs.games.petrichor.components import CropBox, colours_in
+from bee_envs.games.petrichor.components import CropBox
 
 TASKS = {
     "opening": "place a first cloud",
@@ -98,45 +97,3 @@ def roles(scene: Scene, seat: int) -> str:
         "F18": view["forecast_18"],
     }
     return ", ".join(role for role, holder in holders.items() if holder == seat)
-
-
-def _by_colour(counts: Sequence[int]) -> str:
-    return " ".join(f"P{colour}x{count}" for colour, count in enumerate(counts) if count)
-
-
-def _tile_line(scene: Scene, tile: Mapping[str, Any]) -> str:
-    view, crop, cell = scene.view, scene.config.components.crops.get(tile["crop"]), tile["cell"]
-    places = {"thundercloud" if tile["thunder"] else "cloud": "cloud", "ground": "drops", "ants": "carried"}
-    notes = [f"{place} {_by_colour(tile[key])}" for place, key in places.items() if any(tile[key])]
-    notes += [f"{tile[key]} {key}" for key in ("dormant", "germinated") if tile[key]]
-    notes += [growth(scene, tile), *(key for key in ("bee", "source", "target") if view[key] == cell)]
-    terms = f"{needs(crop)}: {pays(crop)}" if crop else ""
-    return f"{cell} {crop_title(tile):<14}{terms:<38} {'; '.join(filter(None, notes))}".rstrip()
-
-
-def _colour_line(scene: Scene, colour: int) -> str:
-    view = scene.view
-    if colour < scene.config.players:
-        name, points = f"Player {colour}", scene.scores[colour]
-        cards = "hand " + (" ".join(card or "?" for card in view["hands"][colour]) or "empty")
-    else:
-        name, points = "Neutral (P1)", view["neutral"]["points"]
-        cards = "flipped " + (", ".join(view["neutral"]["discards"]) or "nothing")
-    facts = [counted(points, "point"), *holdings(scene, colour), cards, roles(scene, colour)]
-    return f"{name}: {'; '.join(filter(None, facts))}"
-
-
-def draw_text(scene: Scene) -> str:
-    view = scene.view
-    votes = (
-        f"{weather}{' (selected)' * (weather in view['selected'])} {_by_colour(markers) or '-'}"
-        for weather, markers in view["votes"].items()
-    )
-    lines = [
-        f"Petrichor. {round_line(scene)}. {headline(scene, task(view))}",
-        *(_tile_line(scene, tile) for tile in view["tiles"]),
-        f"Votes: {'; '.join(votes)}",
-        f"Dice: {' '.join(map(str, view['dice']))}; deck {len(view['deck'])}; discards {discards_line(view)}",
-        *(_colour_line(scene, colour) for colour in range(colours_in(scene.config))),
-    ]
-    return "\n".join([*lines, "P1x2 is two of player 1's pieces; dormant and germinated count pollen"])

@@ -137,7 +137,8 @@ def _scoring(config: PetrichorConfig) -> str:
 
 A harvest follows the weather when every die shows the harvest icon, and always in the last round. A tile is
 **growing** when it has the drops, of all colours together, and the pollen that it needs. Drops in clouds do
-not count. A crop that also needs a weather is only **sprouting** until that weather finds it growing.
+not count. A crop that also needs a weather is only **sprouting** until that weather finds it growing. The
+picture marks every other growing tile as **ripe**.
 
 Every growing tile pays the players by rank, most drops first, and is then cleared. Tied players slip one
 place, and so does everyone behind them: counts of 4, 2, 2 and 1 rank 1st, 3rd, 3rd and 4th. After a harvest
@@ -152,8 +153,7 @@ every crop gains a dormant pollen.
 After round {config.options.rounds} there are three more ways to score.
 
 - Voting Wins score by a track. From no win upwards, it pays {listed(box.voting.points)}.
-  Further wins add
-  nothing.
+  Further wins add nothing.
 - The most wheat tokens, if you have any, score {box.wheat_bonus}.
 - Honey scores {slashed(honey_bonus(config))} by rank, with ties as in a harvest.
 

@@ -1,11 +1,11 @@
-"""The SVG picture of Petrichor. Pieces carry their owner's number, and crops and weathers their names."""
+"""Pictures of Petrichor. Pieces carry their owner's number, and crops and weathers their names."""
 
 import functools
 import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, SEAT_COLOURS, Svg
+from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, SEAT_COLOURS, Svg, headline
 from bee_envs.engine import Scene, counted
 from bee_envs.games.petrichor import actions, captions
 from bee_envs.games.petrichor.actions import CELL_NAMES, SIDE, WEATHER_NAMES
@@ -25,6 +25,57 @@ BUTTONS = {
     actions.ACTIONS[action].name.capitalize(): action
     for action in (*range(actions.CARD), *range(actions.COLLECT_POLLEN, actions.VOTE_FOR))
 }
+
+
+def _by_colour(counts: Sequence[int]) -> str:
+    return " ".join(f"P{colour}x{count}" for colour, count in enumerate(counts) if count)
+
+
+def _tile_line(scene: Scene, tile: Mapping[str, Any]) -> str:
+    view, crop, cell = scene.view, scene.config.components.crops.get(tile["crop"]), tile["cell"]
+    places = {"thundercloud" if tile["thunder"] else "cloud": "cloud", "ground": "drops", "ants": "carried"}
+    notes = [f"{place} {_by_colour(tile[key])}" for place, key in places.items() if any(tile[key])]
+    notes += [f"{tile[key]} {key}" for key in ("dormant", "germinated") if tile[key]]
+    notes += [
+        captions.growth(scene, tile),
+        *(key for key in ("bee", "source", "target") if view[key] == cell),
+    ]
+    terms = f"{captions.needs(crop)}: {captions.pays(crop)}" if crop else ""
+    return f"{cell} {captions.crop_title(tile):<14}{terms:<38} {'; '.join(filter(None, notes))}".rstrip()
+
+
+def _colour_line(scene: Scene, colour: int) -> str:
+    view = scene.view
+    if colour < scene.config.players:
+        name, points = f"Player {colour}", scene.scores[colour]
+        cards = "hand " + (" ".join(card or "?" for card in view["hands"][colour]) or "empty")
+    else:
+        name, points = "Neutral (P1)", view["neutral"]["points"]
+        cards = "flipped " + (", ".join(view["neutral"]["discards"]) or "nothing")
+    facts = [
+        counted(points, "point"),
+        *captions.holdings(scene, colour),
+        cards,
+        captions.roles(scene, colour),
+    ]
+    return f"{name}: {'; '.join(filter(None, facts))}"
+
+
+def draw_text(scene: Scene) -> str:
+    view = scene.view
+    votes = (
+        f"{weather}{' (selected)' * (weather in view['selected'])} {_by_colour(markers) or '-'}"
+        for weather, markers in view["votes"].items()
+    )
+    discards = captions.discards_line(view)
+    lines = [
+        f"Petrichor. {captions.round_line(scene)}. {headline(scene, captions.task(view))}",
+        *(_tile_line(scene, tile) for tile in view["tiles"]),
+        f"Votes: {'; '.join(votes)}",
+        f"Dice: {' '.join(map(str, view['dice']))}; deck {len(view['deck'])}; discards {discards}",
+        *(_colour_line(scene, colour) for colour in range(colours_in(scene.config))),
+    ]
+    return "\n".join([*lines, "P1x2 is two of player 1's pieces; dormant and germinated count pollen"])
 
 
 def _frame(svg: Svg, width: float, height: float, fill: str, *choices: int) -> None:

@@ -1,11 +1,10 @@
-"""Planet Bee as text, and the wording that its SVG picture shares."""
+"""The words and counts that Planet Bee's pictures, guide and events share."""
 
 from collections import Counter
 from typing import Any
 
-from bee_envs.drawing import headline, hex_grid
-from bee_envs.engine import Scene, counted
-from bee_envs.games.planet_bee.components import spaces_of, species_of, track_length
+from bee_envs.engine import Scene
+from bee_envs.games.planet_bee.components import spaces_of, species_of
 from bee_envs.games.planet_bee.state import FLOWER, HABITAT, WORDS
 
 TASKS = {
@@ -22,7 +21,6 @@ CARD_TITLES = (
     *("Apple groups", "Apples in this shape", "Apples on the perimeter"),
     *("Largest animal group", "Animal groups", "Animals on the perimeter"),
 )
-_MARKS = {"d": ":", "l": "."}
 
 
 def supplies(scene: Scene) -> dict[str, int]:
@@ -75,42 +73,3 @@ def harvest_caption(scene: Scene) -> str:
     after = f"{len(view['harvests'])} more after it" if view["harvests"] else "the last"
     due = f"; {view['harvests_due']} due this round" * bool(view["harvests_due"])
     return f"Next harvest: {kind} ({after}){due}"
-
-
-def _dome_lines(scene: Scene, dome: dict[str, Any]) -> list[str]:
-    labels = {cell: _MARKS[mark[0]] + mark[1:] for cell, mark in spaces_of(scene.config).items()}
-    labels |= {cell: word[:3].title() for cell, word in words_by_cell(dome).items()}
-    for cells in dome["bees"] + [animal["cells"] for animal in dome["animals"]]:
-        labels |= {(q, r): f"[{labels[q, r]}]" for q, r in cells}
-    return hex_grid(labels, 6)
-
-
-def _listed(tiles: list[dict[str, Any]]) -> str:
-    return " + ".join(f"{each['shape']} ({each['tile'] or 'empty'})" for each in tiles)
-
-
-def draw_text(scene: Scene) -> str:
-    view, costs = scene.view, scene.config.components.slot_costs
-    lines = [
-        f"Planet Bee. {headline(scene, TASKS[view['phase']])}",
-        "Objectives: " + "; ".join(f"{card} {CARD_TITLES[card - 1].lower()}" for card in view["objectives"]),
-        f"Track {view['track']} of {track_length(scene.config)}. {harvest_caption(scene)}",
-        "Springs, bees and animals left: " + ", ".join(f"{name} {n}" for name, n in supplies(scene).items()),
-        *(
-            f"Group {place + 1}, {costs[place]} water: {_listed(slot)}"
-            for place, slot in enumerate(view["row"])
-        ),
-    ]
-    turn = {
-        "hand": _listed(view["hand"]) or None,
-        "piece": None if view["piece"] is None else view["piece"] + 1,
-        "animal": view["animal"],
-        "rotation": view["rotation"],
-        "flower to pair": "{},{}".format(*view["flowers"][0]) if view["flowers"] else None,
-    }
-    lines += [f"{name.capitalize()}: {value}" for name, value in turn.items() if value is not None]
-    for seat, dome in enumerate(view["domes"]):
-        points = counted(scene.scores[seat], "point")
-        lines.append(f"Player {seat}: {points}; water {dome['water']}; oxygen {dome['oxygen']}")
-        lines += _dome_lines(scene, dome)
-    return "\n".join([*lines, ": dark, . light, w water, o oxygen; [ ] under a bee or an animal"])

@@ -199,7 +199,8 @@ def _tell_harvest(story: Story, seat: int, awards: list[Call]) -> None:
 @NARRATOR.watch(scoring.hold_harvest)
 def _hold_harvest(story: Story, state: PlanetBeeState, settings: PlanetBeeRules) -> Watch:
     kind = harvest_name(HARVEST_NAMES[scoring.visible_harvest(state, settings)])
-    story.stop(f"Harvest of {kind}", f"The round ends with a harvest of {kind}.")
+    how = " Each bee scores 1 point for every hex of its plant." if "bees" in kind else ""
+    story.stop(f"Harvest of {kind}", f"The round ends with a harvest of {kind}.{how}")
     call = yield
     for seat in range(settings.players):
         _tell_harvest(story, seat, [awarded for awarded in call.calls(award) if awarded.args[1] == seat])
@@ -208,7 +209,8 @@ def _hold_harvest(story: Story, state: PlanetBeeState, settings: PlanetBeeRules)
 @NARRATOR.watch(scoring.score_the_end)
 def _score_the_end(story: Story, state: PlanetBeeState, settings: PlanetBeeRules, ending: int) -> Watch:
     story.stop(
-        "Final scoring", f"The objectives are scored. The game ends because {_why_it_ends(story, ending)}."
+        "Final scoring",
+        f"The game ends because {_why_it_ends(story, ending)}. Each objective card is scored.",
     )
     call = yield
     with story.ahead_of(call):
@@ -217,9 +219,7 @@ def _score_the_end(story: Story, state: PlanetBeeState, settings: PlanetBeeRules
             card, count = state.objectives[deck], own.counts[deck]
             noun, plural, where = CARD_COUNTS[card]
             at_least = "at least " if count and count == settings.cards[card].last_column else ""
-            reason = (
-                f"the {DECK_NAMES[deck]} objective, with {at_least}{counted(count, noun, plural)} {where}"
-            )
+            reason = f"{at_least}{counted(count, noun, plural)} {where}"
             cells = (
                 scoring.under_animals(own)
                 if deck == ANIMAL_DECK

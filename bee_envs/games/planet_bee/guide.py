@@ -64,7 +64,7 @@ and their costs are stand-ins unless a component file corrects them.
 
 1. Buy a group of tiles from the row, or take one of the {counted(box.springs, "free spring")}. From the
    left, the groups cost {listed(box.slot_costs)} water. You may take only what you can lay, and you pass if
-  there is nothing.
+   there is nothing.
 2. Lay all that you took. Your first tile covers the centre, and each later one touches an earlier one.
 3. Buy any animals that you want, with oxygen, and put each on free hexes of its habitat in its own shape.
 

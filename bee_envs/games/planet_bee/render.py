@@ -1,7 +1,9 @@
-"""The SVG picture of Planet Bee: the row, the track, the objectives, the half-made turn, and the domes."""
+"""Pictures of Planet Bee: the row, the track, the objectives, the half-made turn, and the domes."""
 
-from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, Svg, hex_centre
-from bee_envs.engine import Scene
+from typing import Any
+
+from bee_envs.drawing import HIGHLIGHT, INK, MUTED, PANEL, Svg, headline, hex_centre, hex_grid
+from bee_envs.engine import Scene, counted
 from bee_envs.games.planet_bee import actions
 from bee_envs.games.planet_bee.artwork import (
     RADIUS,
@@ -36,6 +38,46 @@ SIDE_WIDTH, SEAT_WIDTH, SEAT_HEIGHT = 452, 410, 376
 #: Where the sums of a scoring go, in the corners that a dome leaves free: whether on the right, and how low.
 LABEL_SPOTS = [(is_right, y) for y in (50, SEAT_HEIGHT - 14, 72) for is_right in (False, True)]
 SOILS = {"d": "#8f8468", "l": "#dcd3b8"}
+_MARKS = {"d": ":", "l": "."}
+
+
+def _dome_lines(scene: Scene, dome: dict[str, Any]) -> list[str]:
+    labels = {cell: _MARKS[mark[0]] + mark[1:] for cell, mark in spaces_of(scene.config).items()}
+    labels |= {cell: word[:3].title() for cell, word in words_by_cell(dome).items()}
+    for cells in dome["bees"] + [animal["cells"] for animal in dome["animals"]]:
+        labels |= {(q, r): f"[{labels[q, r]}]" for q, r in cells}
+    return hex_grid(labels, 6)
+
+
+def _listed(tiles: list[dict[str, Any]]) -> str:
+    return " + ".join(f"{each['shape']} ({each['tile'] or 'empty'})" for each in tiles)
+
+
+def draw_text(scene: Scene) -> str:
+    view, costs = scene.view, scene.config.components.slot_costs
+    lines = [
+        f"Planet Bee. {headline(scene, TASKS[view['phase']])}",
+        "Objectives: " + "; ".join(f"{card} {CARD_TITLES[card - 1].lower()}" for card in view["objectives"]),
+        f"Track {view['track']} of {track_length(scene.config)}. {harvest_caption(scene)}",
+        "Springs, bees and animals left: " + ", ".join(f"{name} {n}" for name, n in supplies(scene).items()),
+        *(
+            f"Group {place + 1}, {costs[place]} water: {_listed(slot)}"
+            for place, slot in enumerate(view["row"])
+        ),
+    ]
+    turn = {
+        "hand": _listed(view["hand"]) or None,
+        "piece": None if view["piece"] is None else view["piece"] + 1,
+        "animal": view["animal"],
+        "rotation": view["rotation"],
+        "flower to pair": "{},{}".format(*view["flowers"][0]) if view["flowers"] else None,
+    }
+    lines += [f"{name.capitalize()}: {value}" for name, value in turn.items() if value is not None]
+    for seat, dome in enumerate(view["domes"]):
+        points = counted(scene.scores[seat], "point")
+        lines.append(f"Player {seat}: {points}; water {dome['water']}; oxygen {dome['oxygen']}")
+        lines += _dome_lines(scene, dome)
+    return "\n".join([*lines, ": dark, . light, w water, o oxygen; [ ] under a bee or an animal"])
 
 
 def _grid(count: int, height: float) -> tuple[float, list[tuple[float, float]]]:

@@ -126,7 +126,8 @@ def _deal_hands(story: Story, state: PollenState, settings: PollenRules) -> None
 def _show_everything(story: Story, state: PollenState, *_: object) -> None:
     """The round's cards have just been turned up."""
     number, objectives = state.first_player + 1, [list(each_bit(seat.objective)) for seat in state.seats]
-    text = f"Round {number} is scored, with every card face up."
+    teams = f"{seat_name(0)} has the Bees (B), and {seat_name(1)} the Bumblebees (U)"
+    text = f"Round {number} is scored, with every card face up. {teams}."
     story.stop(f"Scoring of round {number}", text, objectives=objectives)
     for player, columns in enumerate(objectives):
         if columns:

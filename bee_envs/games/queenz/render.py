@@ -237,14 +237,10 @@ def _draw_tableau(svg: Svg, player: int) -> None:
         for index, (x, y, token) in enumerate(squares):
             swap = [actions.SWAP + index] * is_mover
             with svg.at(x * CELL, y * CELL), svg.place(square_place(player, index)), svg.choice(*swap):
-                svg.rect(
-                    3,
-                    3,
-                    CELL - 6,
-                    CELL - 6,
-                    "#fffbe0" if square_place(player, index) in scored else SOIL,
-                    rx=6,
-                )
+                if square_place(player, index) in scored:
+                    svg.rect(3, 3, CELL - 6, CELL - 6, "#fffbe0", rx=6, stroke=HIGHLIGHT, stroke_width=3)
+                else:
+                    svg.rect(3, 3, CELL - 6, CELL - 6, SOIL, rx=6)
                 if index == unfilled:
                     svg.rect(5, 5, CELL - 10, CELL - 10, "white", rx=6, stroke=INK, stroke_dasharray="4 3")
                     svg.text(CELL / 2, CELL / 2, "?", 18, "middle", font_weight="bold")
@@ -253,7 +249,7 @@ def _draw_tableau(svg: Svg, player: int) -> None:
                 if token:
                     draw_token(svg, CELL / 2, CELL / 2, token)
         for index, (x, y, _) in enumerate(squares):
-            svg.label(square_place(player, index), x * CELL + 8, y * CELL + 2, 14)
+            svg.label(square_place(player, index), (x + 0.5) * CELL, (y + 0.8) * CELL, 14)
         if is_laying:
             _draw_places(svg)
 

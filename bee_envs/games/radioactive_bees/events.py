@@ -130,26 +130,27 @@ def _skip(story: Story, *_: object) -> Watch:
 def _end_round(story: Story, state: RadioactiveState, settings: RadioactiveRules) -> Watch:
     number = state.round_number
     text = f"Nobody places another tile, so round {number} ends. Every bee that can be seen gains a ring."
+    if settings.players > 1:
+        text += " Rings score when the bee is covered, and at the end of the game."
     story.stop(f"End of round {number}", text)
-    visible, queens = defaultdict[int, list[int]](list), []
+    visible, queens = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     for cell in each_cell(load_cells(state.visible_bees)):
         colour, level = board.bee_on(state, settings, cell)
         is_queen = level + 1 == settings.queen_level
         visible[colour].append(cell)
-        queens += [(colour, cell)] if is_queen else []
-        story.label(cell_place(coordinates_of(cell)), "queen" if is_queen else "+1")
+        if is_queen:
+            queens[colour].append(cell)
+        story.label(cell_place(coordinates_of(cell)), "queen" if is_queen else "ring")
     for colour in range(settings.colours):
         cells = visible[colour]
         gain = "gains" if len(cells) <= 1 else "gain"
         story.tell(
             "rings", f"Of {_owner(story, colour)} bees, {len(cells) or 'none'} {gain} a ring.", _places(cells)
         )
-    for colour, cell in queens:
-        story.tell(
-            "queen",
-            f"The ring makes a mutant queen of {_owner(story, colour)} bee at {_at(cell)}.",
-            _places([cell]),
-        )
+    for colour, cells in sorted(queens.items()):
+        made, bees = ("mutant queens", "bees") if cells[1:] else ("a mutant queen", "bee")
+        text = f"That makes {made} of {_owner(story, colour)} {bees} at {listed(map(_at, cells))}."
+        story.tell("queen", text, _places(cells))
     call = yield
     if call.calls(board.clear_board):
         begins = f"round {state.round_number} begins with {seat_name(state.player)}"

@@ -91,8 +91,7 @@ good. The tiles go back to their owners, and the next player starts a new round 
 ### The end of the game
 
 A bee's {ordinal(len(box.values.covered))} ring makes it a **mutant queen**, and that round is the last. The
-game also stops after
-{counted(box.round_cap, "round")}.
+game also stops after {counted(box.round_cap, "round")}.
 {end}
 {ACTION_TILES if config.options.action_tiles else ""}"""
 

@@ -197,11 +197,12 @@ def _draw_layers(svg: Svg, lift: float) -> None:
                 draw_tile(svg, tile._replace(hexes=showing))
     for cell, (height, tile) in tops.items():
         x, y = hex_centre(cell, RADIUS)
-        with svg.at(x, y - lift * height):
-            with svg.place(cell_place(cell)):
-                svg.hexagon(0, 0, RADIUS - 4, "none")
-                svg.text(0, -24, f"{LETTERS[tile.colour]} ▲{height}", 11, "middle", font_weight="bold")
-            svg.label(cell_place(cell), 18, 18, 12)
+        with svg.at(x, y - lift * height), svg.place(cell_place(cell)):
+            svg.hexagon(0, 0, RADIUS - 4, "none")
+            svg.text(0, -24, f"{LETTERS[tile.colour]} ▲{height}", 11, "middle", font_weight="bold")
+    for cell, (height, _) in tops.items():
+        x, y = hex_centre(cell, RADIUS)
+        svg.label(cell_place(cell), x, y - lift * height + 24, 10)
 
 
 def _draw_anchors(svg: Svg, lift: float) -> None:

@@ -190,7 +190,7 @@ function draw() {
   drawControls();
   drawScreen(view, advice());
   if (stop) {
-    drawStop(stop);
+    drawStop(stop, view.players);
     offerMoves([], () => {});
     // A new button each time, so that a double click on it cannot skip the next scoring.
     $("#go-on").replaceWith(Object.assign($("#go-on").cloneNode(true), { onclick: goOn }));

@@ -15,7 +15,7 @@ let isLoading = false;
 function draw() {
   drawScreen(view, `Step ${view.step} of ${view.steps}${view.last ? `: ${view.last}` : ""}`);
   drawChart(points, view.step, view.steps);
-  if (stop) drawStop(stop);
+  if (stop) drawStop(stop, view.players);
 }
 
 // While the slider is dragged, only the latest wish is fetched. The address keeps it for a reload.

@@ -29,6 +29,7 @@ from bee_envs.games.petrichor.events.phrases import (
 from bee_envs.games.petrichor.state import (
     FROM_HONEY,
     FROM_WINS,
+    NEUTRAL,
     NOTHING,
     SELECTING,
     PetrichorRules,
@@ -94,11 +95,15 @@ def _develop(story: Story, state: PetrichorState, _: PetrichorRules) -> Watch:
                 story.tell("develop", text, [tile_place(asked.args[2])])
 
 
+def _whose_pieces(story: Story) -> str:
+    return f" {SOUTHERN_WINDS}' pieces carry the number {NEUTRAL}." if story.config.players == 1 else ""
+
+
 @NARRATOR.watch(rounds.end_weather_phase)
 def _end_weather_phase(story: Story, state: PetrichorState, _: PetrichorRules) -> Watch:
     number = state.rounds_played + 1
-    text = f"The weather of round {number} is over, and the two selected weathers give Voting Wins."
-    story.stop(f"Voting Wins of round {number}", text)
+    text = "The most markers on each selected weather earn a Voting Win, which scores at the end of the game."
+    story.stop(f"Voting Wins of round {number}", text + _whose_pieces(story))
     call = yield
     if not call.calls(scoring.harvest_crops):
         story.tell("no_harvest", "There is no harvest, since not every die shows the harvest icon.", ["dice"])
@@ -112,14 +117,14 @@ def _voting_wins(story: Story, state: PetrichorState, settings: PetrichorRules, 
     place, name, winners = weather_place(weather), weather_name(weather), []
     for colour, (wins, markers) in enumerate(before):
         if gained := colours[colour].voting_wins - wins:
-            winners.append(f"P{colour} +{gained}")
+            winners.append(f"P{colour}" + (f"×{gained}" if gained > 1 else ""))
             gain = f"{counted(gained, 'Voting Win')} with {counted(markers, 'marker')} on {name}"
             story.tell(
                 "voting_win", f"{colour_name(story, colour)} gains {gain}, making {wins + gained}.", [place]
             )
     if not winners:
         story.tell("voting_win", f"Nobody has a marker on {name}, so it gives no Voting Win.", [place])
-    story.label(place, " ".join(winners) or "no win")
+    story.label(place, f"Win: {' '.join(winners) or 'nobody'}")
 
 
 @NARRATOR.watch(scoring.harvest_crops)
@@ -129,9 +134,8 @@ def _harvest(story: Story, state: PetrichorState, settings: PetrichorRules) -> W
         if rounds.is_last_round(state, settings)
         else "every die shows the harvest icon"
     )
-    story.stop(
-        f"Harvest of round {state.rounds_played + 1}", f"Every growing tile is harvested, since {why}."
-    )
+    text = f"Every growing tile is harvested, since {why}."
+    story.stop(f"Harvest of round {state.rounds_played + 1}", text + _whose_pieces(story))
     call = yield
     paid = [paying.args[2] for paying in call.calls(scoring.pay_crop)]
     for cell in each_bit(field.crop_cells(state, settings)):
