@@ -26,6 +26,17 @@ def test_the_set_up_is_named_at_the_table_and_remembered(page, table):
     assert "champion was trained with " in page.inner_text("#seats")
 
 
+def test_no_option_is_lost_while_a_component_file_is_broken(page, faults, table):
+    start_game(page, table[0], "queenz", ["person", "random"], black_orchids=True)
+    page.route("**/choices", lambda route: route.fulfill(status=400, json={"error": "broken"}), times=1)
+    page.click("nav a")
+    page.wait_for_selector("#error")
+    assert "400" in faults.pop()  # Chromium logs each refusal
+    page.click("#start")
+    page.wait_for_selector("#start:enabled, #table:visible")
+    assert page.is_visible("#lobby") and page.is_checked("[name=black_orchids]")
+
+
 def test_options_that_would_be_refused_are_not_offered(page, table):
     page.goto(table[0])
     choose(page, "petrichor", 2)

@@ -83,6 +83,7 @@ def test_the_table_stops_at_a_scoring_until_the_player_goes_on(page, table):
         assert "Player 1's objective is" in page.inner_text("#stop") and "round 1 of 2" in page.text_content(
             "#picture"
         )
+        assert "Round 2 begins" in page.inner_text("#aftermath") and "random" in page.inner_text("#sums")
         page.reload()
         settle(page)
     page.locator("#reasons li", has_text="won by").first.hover()

@@ -67,7 +67,8 @@ def _tile(story: Story, tile: int) -> str:
     if tile == SPRING_TILE:
         return "the spring"
     words = story.rules.kinds[tile].words[: dome.shape_of(story.rules, tile).footprints[0].hexes]
-    return f"the {'-'.join(WORDS[word] for word in words)} tile"
+    names = (f"{WORDS[word]} flower" if FLOWER <= word < HABITAT else WORDS[word] for word in words)
+    return f"the {'/'.join(names)} tile"
 
 
 def _tiles(story: Story, tiles: Array) -> str:

@@ -61,7 +61,7 @@ order.
 
 ### Refills
 
-The garden and the display are refilled only by these events. Each scores
+The garden and the display are refilled only by these events. Each is a **refresh**, and scores
 {counted(box.refresh_points, "point")} for the player who causes it.
 
 | Event | Refill |

@@ -69,18 +69,22 @@ async function offer({ withOptions }) {
   const number = ++asked;
   save();
   if (withOptions) $("#start").disabled = true;
+  let lacksOptions = withOptions;
   try {
     if (withOptions) {
       const choices = await post("choices", readSetup());
       if (number !== asked) return;
       const fields = game.options.flatMap((option) => optionField(option, choices[option.name]));
       $("#options").replaceChildren(...(fields.length ? fields : [element("p", { className: "note" }, "This game has none.")]));
+      lacksOptions = false;
     }
     const agents = await post("agents", readSetup());
     if (number !== asked) return;
     $("#seats").replaceChildren(...Array.from({ length: readSetup().players }, (_, seat) => seatField(seat, [PERSON, ...agents])));
   } catch (refusal) {
-    if (number === asked) explain(refusal);
+    if (number !== asked) return;
+    if (lacksOptions) $("#seats").replaceChildren(); // so that Start asks again, and drops no option
+    explain(refusal);
   }
   if (number === asked) $("#start").disabled = false;
 }
