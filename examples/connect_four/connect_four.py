@@ -210,6 +210,7 @@ def draw_svg(scene: Scene) -> str:
 SPEC = GameSpec(
     name="connect_four",
     title="Connect Four",
+    summary="Drop discs into columns, and be the first to have four in a row.",
     credit="Howard Wexler and Ned Strongin",
     players=range(2, 3),
     state=Board,
