@@ -56,7 +56,7 @@ squares with orchids from your supply, or with hives, of which you have {box.hiv
 
 An **area** is two or more orchids of one colour that are joined by their edges. Each area that reaches into
 the new field scores 1 point for every orchid in it, old and new, and earns you that colour's honey pot. Your
-fifth pot earns the top diversity token. The tokens are worth {listed(box.diversity_points)} points, in that
+fifth pot earns the top diversity token. The tokens score {listed(box.diversity_points)} at the end, in that
 order.
 
 ### Refills
