@@ -6,10 +6,10 @@ from typing import Any
 from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
 from bee_envs.engine import Game, SearchHints
 
-#: For the network of `--algo zero`, in every game. It ranks half-made turns well, so its beams are narrow.
+#: For the network of `--algo zero`, in every game. It ranks half-made turns well, so narrow beams do.
 SPARSE_SEARCH = {
     "simulations": 100,
-    "beam": 32,
+    "beam": 64,
     "candidates": 8,
     "rollout_beam": 2,
     "replies": 1,
