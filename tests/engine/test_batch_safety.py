@@ -3,6 +3,7 @@
 import copy
 import pickle
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -102,6 +103,23 @@ def test_threads_that_share_a_batch_play_only_legal_moves(game, restless):
         state = batch.state(slot)
         assert game.state_from_dict(state.to_dict()).legal_actions() == state.legal_actions()
         assert np.array_equal(batch.masks[slot], state.action_mask())
+
+
+def test_no_thread_steps_between_anothers_check_and_its_step(monkeypatch):
+    """Two threads want the last cell of a column, and each is slow to go on after its check."""
+    batch = bee_envs.load("connect_four").batch(1, seed=0)
+    for _ in range(5):
+        batch.step([0])
+    advance = batch._advance
+
+    def dawdle(*arguments):
+        time.sleep(0.1)
+        return advance(*arguments)
+
+    monkeypatch.setattr(batch, "_advance", dawdle)
+    with ThreadPoolExecutor(2) as pool:
+        steps = [pool.submit(batch.step, [0]) for _ in range(2)]
+    assert {type(step.exception()) for step in steps} == {type(None), IllegalActionError}
 
 
 def test_threads_may_step_their_own_slots_of_one_batch(game, restless):
