@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import pydantic
 import typer
 
 import bee_envs
@@ -75,6 +76,8 @@ def parameters_of(function: Any) -> str | None:
     """Each parameter as it is written, less its type and with `=` for any default; None if there are none."""
     if not is_ours(function) or not callable(function) or isinstance(function, enum.EnumMeta):
         return None
+    if isinstance(function, type) and issubclass(function, pydantic.BaseModel):
+        return "(**data)"  # pydantic gives a model another signature once it has been used
     try:
         signature = inspect.signature(function)
     except (ValueError, TypeError):
