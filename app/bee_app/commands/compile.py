@@ -35,9 +35,11 @@ def _use_engine(game: Game) -> None:
 def _use_agents(game: Game) -> None:
     from bee_benchmarks.arena import run_arena
 
-    trained = {"ppo": "ppo", "champion": "champion:simulations=1"}
+    trained = [("ppo", "ppo"), ("champion", "champion:simulations=0")]
     names = ["greedy:epsilon=0.5", "mcts:simulations=1", "mcts:simulations=1,estimate=false"]
-    names += [name for agent, name in trained.items() if shipped_file(agent, game.name).is_file()]
+    names += [name for agent, name in trained if shipped_file(agent, game.name).is_file()]
+    if (network := shipped_file("zero", game.name)).is_file():
+        names.append(f"{network}:simulations=0")
     for name in names:
         agent, batch = bee_agents.make(name, 0), game.batch(1, seed=0, observe=False)
         agent.analyse(batch.state(0))  # it searches even where there is only one action
