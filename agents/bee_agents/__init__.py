@@ -1,5 +1,7 @@
 """Agents that play every game: `random`, `greedy`, `mcts`, `ppo` and `champion`. None needs torch."""
 
+from bee_agents.text.agent import ReplyCounts, TextAgent
+from bee_agents.text.reading import read_move
 from bee_envs.engine import Agent, AgentLike, available_agents, make_agent
 
 
@@ -8,4 +10,4 @@ def make(agent: AgentLike, seed: int | None = None) -> Agent:
     return make_agent(agent, seed)
 
 
-__all__ = ["Agent", "available_agents", "make"]
+__all__ = ["Agent", "ReplyCounts", "TextAgent", "available_agents", "make", "read_move"]

@@ -46,6 +46,7 @@ def _flag(value: Any, info: ValidationInfo) -> bool:
     return value
 
 
+Count = Annotated[int, _integer(0, 1_000_000)]
 Width = Annotated[int | None, _integer(1, MAX_BEAM)]
 Lines = Annotated[int | None, _integer(1, MAX_CANDIDATES)]
 Simulations = Annotated[int | None, _integer(1, MAX_SIMULATIONS)]

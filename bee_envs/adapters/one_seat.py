@@ -148,7 +148,7 @@ class OneSeatBatch:
         batch = self.batch
         waiting = where & ~batch.done & (batch.players != self.seats)
         while waiting.any():
-            _, ended = batch.step(self._opponents.act(waiting, self.seats), waiting)
+            ended = self._opponents.step(self._opponents.act(waiting, self.seats), waiting, self.seats)
             waiting = waiting & ~ended & (batch.players != self.seats)
 
     def step(self, actions: Any, where: Any = None) -> Array:
@@ -163,7 +163,7 @@ class OneSeatBatch:
         ids, offenders = self._judge(actions, chosen)
         movers = chosen & ~offenders
         self.done |= chosen  # until the replies are in, in case an opponent fails
-        self.batch.step(ids, movers)
+        self._opponents.step(ids, movers, self.seats)
         self._play_opponents(movers)
         self.done[movers] = self.batch.done[movers]
         self.forfeited |= offenders

@@ -26,15 +26,21 @@ _AGENT_SEED = 0
 
 
 def _follows_one_game(agent: Agent) -> bool:
-    return hasattr(agent, "reset") and not hasattr(agent, "act_batch")
+    return hasattr(agent, "on_events") or (hasattr(agent, "reset") and not hasattr(agent, "act_batch"))
+
+
+def _seat_of(place: int, learner: int) -> int:
+    """The seat that has this place among the other seats."""
+    return place + int(place >= learner)
 
 
 def _copy(agent: Agent) -> Agent:
     try:
         return copy.deepcopy(agent)
     except (TypeError, RuntimeError, copy.Error) as error:
+        method = "on_events" if hasattr(agent, "on_events") else "reset"
         raise BadInputError(
-            f"{type(agent).__name__} has reset(), so each of its seats needs a copy, which failed: {error}"
+            f"{type(agent).__name__} has {method}(), so each of its seats needs a copy, which failed: {error}"
         ) from error
 
 
@@ -52,7 +58,8 @@ class _AgentFile:
 class Opponents:
     """One agent for all the other seats, or one for each in seat order.
 
-    An agent with `reset` and no `act_batch` may remember its game, so each seat of each slot gets a copy.
+    An agent with `on_events`, or with `reset` and no `act_batch`, may remember its game. So each seat of each
+    slot gets a copy of it.
     """
 
     def __init__(self, opponent: OpponentLike, batch: Batch) -> None:
@@ -70,22 +77,35 @@ class Opponents:
             self._agents = [make_agent(listed[0], _AGENT_SEED)] * others
         self._batch = batch
         #: For such agents, by place among the other seats: one copy a slot.
-        self._copies: dict[int, list[Agent]] = {}
+        self._copies: dict[int, list[Any]] = {}
         for place, agent in enumerate(self._agents):
             if _follows_one_game(agent):
                 seated = any(agent is earlier for earlier in self._agents[:place])
                 first = _copy(agent) if seated else agent
                 self._copies[place] = [first, *(_copy(agent) for _ in range(batch.size - 1))]
         self._one_for_all = not self._copies and len(set(map(id, self._agents))) == 1
+        self._listening = [place for place in self._copies if hasattr(self._agents[place], "on_events")]
 
     def start(self, where: Array, learners: Array) -> None:
         """Tell the agents that follow one game of the games in the chosen slots."""
         for place, copies in self._copies.items():
             seeds = self._batch.seeds.tolist()
             for slot in np.flatnonzero(where).tolist():
-                seat = place + int(place >= learners[slot])
-                seed = derive_seed(seeds[slot], Purpose.AGENT, seat)
-                copies[slot].reset(self._batch.game, seat, seed)  # type: ignore[attr-defined]
+                if hasattr(copies[slot], "reset"):
+                    seat = _seat_of(place, learners[slot])
+                    copies[slot].reset(self._batch.game, seat, derive_seed(seeds[slot], Purpose.AGENT, seat))
+
+    def step(self, actions: Array, where: Array, learners: Array) -> Array:
+        """Play any seat's actions, and tell the events to agents that listen. Returns which games ended."""
+        batch = self._batch
+        slots = np.flatnonzero(where).tolist() if self._listening else []
+        states = {slot: batch.state(slot) for slot in slots}
+        _, ended = batch.step(actions, where)
+        for slot, before in states.items():
+            for place in self._listening:
+                events = before.explain(actions[slot], _seat_of(place, learners[slot]))
+                self._copies[place][slot].on_events(events)
+        return ended
 
     def act(self, where: Array, learners: Array) -> Array:
         """One action a slot, of which those in `where` count."""

@@ -45,6 +45,7 @@ class Agent(Protocol):
     """Anything with `act`. It may also have:
 
     - `reset(game, seat, seed)`, called before each game that it plays through `act`;
+    - `on_events(events)`, called with the events of each step, as `State.explain` tells them to its seat;
     - `act_batch(batch, where)`, which returns one action a slot, of which those in `where` are used;
     - `analyse(state)`, which returns (action, value) pairs, best first.
     """

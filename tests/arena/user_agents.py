@@ -1,5 +1,6 @@
 """Agents as users write them, good and bad. The arena loads them by `named("Class")`."""
 
+import json
 import os
 import random
 import sys
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bee_agents import TextAgent
 from bee_benchmarks.arena import Policy
 
 
@@ -75,3 +77,35 @@ class FirstPolicy(Policy):
 class UniformPolicy(Policy):
     def choose(self, observations, masks):
         return np.ones(masks.shape)
+
+
+class Listening(First):
+    """Writes each game's calls as a line of EVENT_LOG: a list of events, or None for a move of its own."""
+
+    def reset(self, game, seat, seed):
+        self.seat, self.calls = seat, []
+
+    def on_events(self, events):
+        self.calls.append(events)
+        if events[-1]["kind"] == "end":
+            with open(os.environ["EVENT_LOG"], "a") as file:
+                print(json.dumps([self.seat, self.calls]), file=file)
+
+    def act(self, state):
+        self.calls.append(None)
+        return super().act(state)
+
+
+class ListeningPolicy(Listening, FirstPolicy):
+    act = Policy.act
+
+    def choose(self, observations, masks):
+        self.calls += [None] * len(masks)
+        return super().choose(observations, masks)
+
+
+class Mumbling(TextAgent):
+    """Names the last listed move, but only when it is asked again."""
+
+    def reply(self, prompt):
+        return prompt.split("\n\nMake one move")[0].splitlines()[-1] if "Try again" in prompt else "Hm."

@@ -1,11 +1,16 @@
 """Each script runs as a user would run it. None ends a game on an illegal move: all of them raise."""
 
+import json
 import re
 import runpy
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
+
+from bee_envs.engine import load_settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -57,3 +62,29 @@ def test_my_components(run):
     assert "fields_to_end: 5 -> 3 (assumed)" in output and "[17, 4, 2, 2] (printed)" in output
     standard, mine = numbers(r"last (\S+) turns", output)
     assert mine < standard
+
+
+def test_save_dataset(run):
+    run("save_dataset.py", "pollen", "random", "3", "mine.npz")
+    data = dict(np.load("mine.npz"))
+    game = load_settings(json.loads(data["about"].item())["settings"])
+    assert len(set(data["deal"].tolist())) == 3
+    for number in range(3):
+        rows = np.flatnonzero(data["game"] == number)
+        state = game.new_state(data["deal"][rows[0]])
+        for row in rows:
+            assert data["seat"][row] == state.player
+            assert np.array_equal(data["observation"][row], state.observe())
+            assert np.array_equal(data["mask"][row], state.action_mask())
+            state.apply(data["action"][row])
+        assert state.is_over and np.array_equal(data["return"][rows], state.returns[data["seat"][rows]])
+
+
+def test_language_model_with_a_stand_in_for_the_model(run, monkeypatch):
+    def generate(chat, **options):
+        first_move = chat[0]["content"].partition("legal moves:\n")[2].splitlines()[0]
+        return [{"generated_text": [chat[0], {"content": f"{chat[1]['content']} {first_move}"}]}]
+
+    monkeypatch.setitem(sys.modules, "transformers", SimpleNamespace(pipeline=lambda *_, **__: generate))
+    found = run("language_model.py")[0]["found"]
+    assert found.replies > 10 and found.bad_replies == found.forfeits == 0

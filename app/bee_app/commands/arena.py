@@ -89,8 +89,15 @@ def _print_pairwise(result: "Result") -> None:
     print_table(["", *(str(number + 1) for number in range(len(rows)))], rows)
 
 
-def _print_forfeits(result: "Result") -> None:
+def _print_mistakes(result: "Result") -> None:
     for agent in result.agents:
+        if agent.replies:
+            share = f"{agent.bad_replies:,} of {agent.replies:,} ({agent.bad_replies / agent.replies:.1%})"
+            asked = agent.replies - agent.bad_replies + agent.random_moves
+            print(
+                f"Bad replies by {agent.name} in {result.game}: {share}. "
+                f"Moves played at random for it: {agent.random_moves:,} of {asked:,}."
+            )
         if agent.forfeits:
             count = f"{agent.forfeits:,} of the {result.game} games"
             print(f"{agent.name} forfeited {count}. The first: {agent.first_forfeit}")
@@ -119,7 +126,7 @@ def _print_result(result: "Result") -> None:
     )
     if len(result.agents) > 2:
         _print_pairwise(result)
-    _print_forfeits(result)
+    _print_mistakes(result)
     if result.verdict:
         _print_verdict(result)
 
@@ -128,7 +135,7 @@ def _print_suite(result: "SuiteResult") -> None:
     rows = ([match.game, match.agents[1].name, *_cells(match, 0)] for match in result.matches)
     print_table(["game", "opponent", *COLUMNS], rows, left=2)
     for match in result.matches:
-        _print_forfeits(match)
+        _print_mistakes(match)
     score, interval = _rate(result.score, result.ci_low, result.ci_high)
     scope = "suite" if result.is_full else "part of suite"
     print(f"{result.agent} scores {score} ({interval}) on {scope} {result.suite}")

@@ -8,6 +8,7 @@ from typing import Any
 
 from bee_app.table import foresight, history
 from bee_app.table.history import Step
+from bee_app.table.listeners import Listeners
 from bee_app.table.options import name_variant
 from bee_app.table.players import PERSON, adviser_for, seat_agent
 from bee_app.table.views import Json, describe_state
@@ -40,11 +41,19 @@ class Session:
             if name != PERSON
         }
         self._agents = {seat: each.agent for seat, each in seated.items()}
+        self._listeners = Listeners(self._agents, self._restart_agent)
         self._cautions = list(dict.fromkeys(text for each in seated.values() for text in each.cautions))
         self._steps: list[Step] = []
         self._state = game.new_state(deal)
         self._viewer = self.players.index(PERSON) if PERSON in self.players else 0
         self._changed()
+
+    def _restart_agent(self, seat: int) -> None:
+        agent, seed = self._agents[seat], derive_seed(self._luck, Purpose.AGENT, seat)
+        if hasattr(agent, "reset"):
+            agent.reset(self.game, seat, seed)
+        else:
+            self._agents[seat] = seat_agent(self.players[seat], self.game, seat, seed).agent
 
     def _changed(self) -> None:
         """The view follows the person to move, unless people have secrets from each other."""
@@ -84,6 +93,11 @@ class Session:
         after.apply(action)
         self._steps.append(Step(self._state, action, after))
         self._state = after
+        for seat in self._listeners.seats if after.is_over else ():
+            try:
+                self._listeners.catch_up(seat, self._steps)
+            except Exception:  # the game is over, so the agent's fault can change nothing
+                traceback.print_exc(file=sys.stderr)
 
     def _fair_view(self, state: State) -> State:
         return fair_view(
@@ -170,6 +184,7 @@ class Session:
 
     def _ask(self, seat: int) -> int:
         try:
+            self._listeners.catch_up(seat, self._steps)
             return self._state.check_action(self._agents[seat].act(self._fair_view(self._state)))
         except Exception:  # its message may name the agent's cards, so it goes to the terminal alone
             traceback.print_exc(file=sys.stderr)

@@ -7,14 +7,15 @@ import copy
 import random
 import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from bee_agents import ReplyCounts, TextAgent
 from bee_benchmarks.arena.entrants import Entrant
 from bee_benchmarks.arena.policy import Policy
 from bee_benchmarks.workers.child import Child, ChildLostError, pack
-from bee_envs.engine import Array, BadInputError, Game, IllegalActionError, State
+from bee_envs.engine import Array, BadInputError, Event, Game, IllegalActionError, State
 from bee_envs.engine.agents import AgentName
 
 #: The time for an agent's imports and its constructor, which the move timeout does not cover.
@@ -26,12 +27,22 @@ class ForfeitError(Exception):
     """An agent has lost its game by misbehaving. The message says how."""
 
 
+class Traits(NamedTuple):
+    """What sort of agent it is, which only its host can tell."""
+
+    is_policy: bool
+    listens: bool  # it has `on_events`
+    is_text: bool
+
+
 class Host:
     """Holds one instance of the agent for each seat that it fills, so that seats share no knowledge."""
 
     def __init__(self, game: Game, entrant: Entrant, is_isolated: bool) -> None:
         self._game, self._source, self._is_isolated = game, entrant.source, is_isolated
         self._agents: dict[int, Any] = {}
+        #: Each text agent's counts when its game began.
+        self._earlier_replies: dict[int, ReplyCounts] = {}
 
     def __call__(self, method: str, *arguments: Any) -> tuple[Any, float]:
         """A method's answer, and the seconds that it took."""
@@ -56,13 +67,13 @@ class Host:
             return self._source.build(seed)
         return copy.deepcopy(self._source) if number or self._is_isolated else self._source
 
-    def start(self) -> bool:
-        """Build the agent and load the game's kernels, off the clock. Says whether it is a policy."""
+    def start(self) -> Traits:
+        """Build the agent and load the game's kernels, off the clock."""
         state = self._game.new_state(0).resample(0, 0)
         state.observe()
         state.apply(state.legal_actions()[0])
-        self._agents[0] = self._build(0, 0)
-        return isinstance(self._agents[0], Policy)
+        agent = self._agents[0] = self._build(0, 0)
+        return Traits(isinstance(agent, Policy), hasattr(agent, "on_events"), isinstance(agent, TextAgent))
 
     def renew(self, number: int, seed: int) -> None:
         """An agent without `reset` is built again, so that no game depends on those before it."""
@@ -71,8 +82,18 @@ class Host:
 
     def reset(self, number: int, seat: int, seed: int) -> None:
         self._seed_globals(seed)
-        if hasattr(self._agents[number], "reset"):
-            self._agents[number].reset(self._game, seat, seed)
+        agent = self._agents[number]
+        if hasattr(agent, "reset"):
+            agent.reset(self._game, seat, seed)
+        if isinstance(agent, TextAgent):
+            self._earlier_replies[number] = agent.reply_counts
+
+    def on_events(self, number: int, events: list[Event]) -> None:
+        self._agents[number].on_events(events)
+
+    def count_replies(self, number: int) -> Array:
+        """A text agent's `ReplyCounts` in this game."""
+        return np.subtract(self._agents[number].reply_counts, self._earlier_replies[number])
 
     def act(self, number: int, view: bytes) -> int:
         action = self._agents[number].act(State(self._game, bytearray(view)))
@@ -81,8 +102,8 @@ class Host:
         except IllegalActionError as error:
             raise illegal(error) from None
 
-    def choose(self, observations: Array, masks: Array) -> Array:
-        answer = np.asarray(self._agents[0].choose(observations, masks))
+    def choose(self, number: int, observations: Array, masks: Array) -> Array:
+        answer = np.asarray(self._agents[number].choose(observations, masks))
         kinds = {(len(masks),): "iu", masks.shape: "f"}.get(answer.shape, "")
         if answer.dtype.kind not in kinds:
             raise illegal(
@@ -115,11 +136,16 @@ class UserAgent:
         self._child: Child | None = None
         self.seconds = 0.0
         try:
-            self.is_policy: bool = self._start()
+            self.traits = self._start()
         except Exception as error:
             raise BadInputError(f"cannot enter {entrant.name}: {error}") from None
 
-    def _start(self) -> bool:
+    @property
+    def is_lost(self) -> bool:
+        """Whether its process has gone, with all that the agent remembered."""
+        return self._packed is not None and self._child is None
+
+    def _start(self) -> Traits:
         if self._packed is not None:
             self._entrant.check_files()
             self._child = Child(self._packed)
@@ -135,14 +161,14 @@ class UserAgent:
     def ask(self, method: Callable[..., Any], *arguments: Any) -> Any:
         """What a method of `Host` answers. Raises `ForfeitError`."""
         try:
-            if self._packed is not None and self._child is None:
+            if self.is_lost:
                 self._start()
             timeout = START_SECONDS if method is Host.renew else self._move_timeout
             answer, seconds = self._call(method.__name__, *arguments, timeout=timeout)
         except ChildLostError as error:
             self.close()
             raise ForfeitError(str(error)) from None
-        self.seconds += seconds if method in (Host.act, Host.choose) else 0
+        self.seconds += seconds if method in (Host.act, Host.choose, Host.on_events) else 0
         return answer
 
     def close(self) -> None:

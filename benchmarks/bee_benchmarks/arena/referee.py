@@ -44,10 +44,12 @@ class Referee:
         self.plan = plan
         self._user_agents: list[UserAgent] = []
         self._players: list[Player] = []
+        self._listeners: dict[int, UserPlayer] = {}  # by entrant
 
     def __getstate__(self) -> dict[str, Any]:
         # A worker seats its own players. The token stops it from reusing those of an earlier run.
-        return {"plan": self.plan, "_user_agents": [], "_players": [], "_token": uuid.uuid4()}
+        unseated: dict[str, Any] = {"_user_agents": [], "_players": [], "_listeners": {}}
+        return {"plan": self.plan, **unseated, "_token": uuid.uuid4()}
 
     def seat_players(self) -> None:
         """Build every agent, and refuse those that cannot play."""
@@ -56,8 +58,12 @@ class Referee:
             if plan.entrants[number].is_builtin:
                 self._players.append(BuiltinPlayer(plan, number))
             else:
-                self._user_agents.append(UserAgent(plan.game, plan.entrants[number], plan.move_timeout))
-                self._players.append(UserPlayer(plan, number, self._user_agents[-1]))
+                agent = UserAgent(plan.game, plan.entrants[number], plan.move_timeout)
+                player = UserPlayer(plan, number, agent)
+                self._user_agents.append(agent)
+                self._players.append(player)
+                if agent.traits.listens:
+                    self._listeners[number] = player
 
     def close(self) -> None:
         for agent in self._user_agents:
@@ -71,8 +77,9 @@ class Referee:
         self.seat_players()
         started, seats = time.perf_counter(), self.plan.game.num_players
         played = Played(new_rows(self.plan, games), np.zeros((len(self._players), 2)))
-        # An agent with `act` may remember its game, so it plays one at a time.
-        size = BATCH_SIZE if all(agent.is_policy for agent in self._user_agents) else 1
+        # An agent with `act` or `on_events` may remember its game, so it plays one at a time.
+        are_policies = all(agent.traits.is_policy for agent in self._user_agents)
+        size = BATCH_SIZE if are_policies and not self._listeners else 1
         for turn in range(seats):
             rows = played.rows[turn::seats]
             for first in range(0, len(rows), size):
@@ -97,6 +104,8 @@ class Referee:
         playing = ~batch.done
         while playing.any():
             actions = self._ask(sitting, playing, played.clock)
+            for entrant, listener in self._listeners.items():  # with any, a sitting has one game
+                played.clock[entrant, 0] += listener.tell(sitting, 0, int(actions[0]))
             playing[list(sitting.forfeits)] = False
             for slot in recorded:
                 if playing[slot]:
@@ -138,6 +147,8 @@ def _write_outcomes(rows: Array, sitting: Sitting) -> None:
     compared = np.count_nonzero(rows["game"] < COMPARED_GAMES)
     if compared:
         rows["fingerprint"][:compared] = fingerprints(batch.records[:compared], sitting.trails[:compared])
+    for place, counts in sitting.replies.items():
+        rows["replies"][place] = counts
     for slot, (seat, _) in sitting.forfeits.items():
         won[slot] = sitting.seating[slot] != sitting.seating[slot, seat]
         rows["ending"][slot], rows["forfeit"][slot] = FORFEIT, seat

@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from bee_agents.search.moves import MAX_JOINED
+from bee_envs.adapters.opponents import Opponents
 from bee_envs.engine import (
     Agent,
     Array,
@@ -15,7 +16,6 @@ from bee_envs.engine import (
     Int64s,
     Purpose,
     Record,
-    act_in_batch,
     kernel,
     lead_of,
     new_records,
@@ -76,16 +76,18 @@ def play_against(
     act, leads = game.compile(_act), []
     slots = min(SLOTS, moves)
     batch = game.batch(slots, seed, autoreset=False, purpose=Purpose.TRAINING, observe=False)
+    opponents, seats = Opponents(opponent, batch), np.arange(slots) % game.num_players
     last_move = samples.totals["moves"][0] + moves
     while True:
         tables = new_records(Table, slots)
         tables["history"]["last"] = NONE
-        tables["seat"] = np.arange(slots) % game.num_players
+        tables["seat"] = seats
+        opponents.start(batch.select(None), seats)
         while not batch.done.all():
             is_waiting = ~batch.done & (batch.players != tables["seat"])
-            actions = act_in_batch(opponent, batch, is_waiting).astype(np.int64)
+            actions = opponents.act(is_waiting, seats).astype(np.int64)
             act(batch.records, game.rules, player, style, samples, tables, actions)
-            batch.step(actions, where=~batch.done)
+            opponents.step(actions, ~batch.done, seats)
         act(batch.records, game.rules, player, style, samples, tables, np.zeros(slots, np.int64))
         leads.append(tables["lead"])
         if samples.totals["moves"][0] >= last_move or len(leads) * slots >= moves:

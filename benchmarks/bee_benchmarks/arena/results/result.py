@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bee_agents import ReplyCounts
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.repeats import COMPARED_GAMES, Variety
 from bee_benchmarks.arena.results.tally import Tally
@@ -47,6 +48,10 @@ class Standing:
     distinct_games: int | None = None
     #: So many did that its intervals have been widened.
     repeats: bool = False
+    #: A text agent's `ReplyCounts`. They are 0 for any other agent.
+    replies: int = 0
+    bad_replies: int = 0
+    random_moves: int = 0
 
 
 @dataclass(frozen=True)
@@ -148,6 +153,7 @@ def _standings(tally: Tally, anchor: int) -> list[Standing]:
                 moves=int(moves),
                 distinct_games=variety.distinct if variety and is_counted else None,
                 repeats=repeated is not None,
+                **ReplyCounts(*tally.replies[number].tolist())._asdict(),
             )
         )
     return standings

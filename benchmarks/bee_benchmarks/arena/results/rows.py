@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from bee_agents import ReplyCounts
 from bee_benchmarks.arena.plan import Plan
 from bee_envs.engine import Array
 from bee_envs.support.errors import brief
@@ -26,6 +27,7 @@ def new_rows(plan: Plan, games: range) -> Array:
         ("ending", "i8"),
         ("forfeit", "i8"),
         ("fingerprint", "u8"),
+        ("replies", "u4", (*seats, len(ReplyCounts._fields))),
         ("measures", "i4", (len(plan.measures),)),
     ]
     rows = np.zeros(

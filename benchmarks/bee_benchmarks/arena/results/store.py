@@ -25,9 +25,34 @@ from bee_envs.support.files import read_json, replacing, write_json, write_text
 
 #: Rotations that are read back at a time.
 BLOCK = 4096
-FINGERPRINT = np.dtype("<u8")
 #: A manifest's key for the digest of each entrant's shipped weights. The first release did not write it.
 SHIPPED_WEIGHTS = "shipped_weights"
+
+
+class _FieldFile:
+    """One field of the rows, as little-endian numbers at each game's own place. A game not there has 0."""
+
+    def __init__(self, path: Path, field: str) -> None:
+        self.path, self._field = path, field
+
+    def read(self, rows: Array) -> None:
+        if self.path.exists():
+            values = rows[self._field]
+            size = values[0].nbytes
+            with self.path.open("rb") as file:
+                file.seek(int(rows["game"][0]) * size)
+                data = file.read(len(rows) * size)
+            count = len(data) // size
+            stored = np.frombuffer(data[: count * size], values.dtype.newbyteorder("<"))
+            values[:count] = stored.reshape(count, *values.shape[1:])
+
+    def write(self, rows: Array) -> None:
+        if len(rows):
+            values = rows[self._field]
+            self.path.touch()
+            with self.path.open("r+b") as file:
+                file.seek(int(rows["game"][0]) * values[0].nbytes)
+                file.write(values.astype(values.dtype.newbyteorder("<")).tobytes())
 
 
 class Store:
@@ -35,7 +60,8 @@ class Store:
         self._folder, self._plan = folder, plan
         self._rows = folder / "games.csv"
         self._timing = folder / "timing.json"
-        self._fingerprints = folder / "fingerprints.bin"
+        self._fingerprints = _FieldFile(folder / "fingerprints.bin", "fingerprint")
+        self._replies = _FieldFile(folder / "replies.bin", "replies")
         self._header = ",".join(columns(plan)) + "\n"
         if not self._rows.exists():
             write_text(self._rows, self._header)
@@ -82,7 +108,8 @@ class Store:
             for rows, reasons in self._blocks():
                 expected = to_csv(self._plan, rows, reasons)
                 is_ours = is_ours and file.read(len(expected)) == expected
-                self._read_fingerprints(rows)
+                self._fingerprints.read(rows)
+                self._replies.read(rows)
                 yield Played(rows, np.zeros((len(self._plan.entrants), 2)), reasons)
             end = file.tell()
         if is_ours:
@@ -92,24 +119,8 @@ class Store:
             copy.write(self._header.encode())
             copy.writelines(to_csv(self._plan, *block) for block in self._blocks())
 
-    def _read_fingerprints(self, rows: Array) -> None:
-        """Games that were stored without them keep 0, which means unknown."""
-        if self._fingerprints.exists():
-            with self._fingerprints.open("rb") as file:
-                file.seek(int(rows["game"][0]) * FINGERPRINT.itemsize)
-                data = file.read(len(rows) * FINGERPRINT.itemsize)
-            count = len(data) // FINGERPRINT.itemsize
-            rows["fingerprint"][:count] = np.frombuffer(data, FINGERPRINT, count)
-
-    def _write_fingerprints(self, rows: Array) -> None:
-        if len(rows):
-            self._fingerprints.touch()
-            with self._fingerprints.open("r+b") as file:
-                file.seek(int(rows["game"][0]) * FINGERPRINT.itemsize)
-                file.write(rows["fingerprint"].astype(FINGERPRINT).tobytes())
-
     def add(self, played: Played, clock: Array | None = None) -> None:
-        """Replays and fingerprints go first, so that a game with a row never lacks them."""
+        """The other files go first, so that a game with a row never lacks them."""
         for row in played.rows[played.rows["game"] < self._plan.recorded]:
             number, names = (
                 int(row["game"]),
@@ -118,7 +129,9 @@ class Store:
             (self._folder / "replays").mkdir(exist_ok=True)
             replay = Replay.record(self._plan.game, int(row["seed"]), played.actions[number], names)
             replay.save(self._folder / "replays" / f"{number:06}.json")
-        self._write_fingerprints(played.rows[played.rows["game"] < COMPARED_GAMES])
+        self._fingerprints.write(played.rows[played.rows["game"] < COMPARED_GAMES])
+        if played.rows["replies"].any() or self._replies.path.exists():
+            self._replies.write(played.rows)
         with self._rows.open("ab") as file:
             file.write(to_csv(self._plan, played.rows, played.reasons))
         if clock is not None:

@@ -5,6 +5,7 @@ import itertools
 
 import numpy as np
 
+from bee_agents import ReplyCounts
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played
 from bee_benchmarks.arena.repeats import GameCounter
@@ -50,6 +51,8 @@ class Tally:
         self.ahead = np.zeros((GROUPS, count, count))
         self.forfeits = np.zeros(count, np.int64)
         self.first_forfeits: dict[int, str] = {}
+        #: For each entrant: its `ReplyCounts`.
+        self.replies = np.zeros((count, len(ReplyCounts._fields)), np.int64)
         #: For each entrant: seconds and moves.
         self.clock = np.zeros((count, 2))
 
@@ -81,6 +84,8 @@ class Tally:
         np.add.at(self.scores.reshape(-1), places, rows["scores"].ravel())
         deals, one, other, results = _meetings(self.plan, rows)
         np.add.at(self.ahead.reshape(-1), (deals % GROUPS * count + one) * count + other, results)
+        if rows["replies"].any():
+            np.add.at(self.replies, rows["entrants"], rows["replies"])
         for row in rows[rows["forfeit"] >= 0]:
             entrant = int(row["entrants"][row["forfeit"]])
             self.forfeits[entrant] += 1
