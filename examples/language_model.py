@@ -1,6 +1,7 @@
 """A language model as a player. It needs torch and `pip install transformers`, and downloads the model.
 
-Run this file for two short games, or: `bee arena pollen language_model.py:LanguageModel:retries=1 random`.
+`python language_model.py [GAME]` plays two games, by default short ones of Pollen. For a longer match:
+`bee arena pollen language_model.py:LanguageModel:retries=1 random`.
 """
 
 import functools
@@ -38,8 +39,8 @@ class LanguageModel(TextAgent):
 
 
 if __name__ == "__main__":
-    game = bee_envs.load("pollen", rounds=1)
-    agent = LanguageModel(*sys.argv[1:], retries=1, history=8)
+    game = bee_envs.load(sys.argv[1]) if sys.argv[1:] else bee_envs.load("pollen", rounds=1)
+    agent = LanguageModel(retries=1, history=8)
     found = run_arena(game, [agent, "random"], games=2).agents[0]
     print(f"It won {found.win_rate:.0%}, and {found.bad_replies} of its {found.replies} replies were bad.")
     print(
