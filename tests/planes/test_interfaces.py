@@ -92,6 +92,16 @@ def test_a_game_without_planes_says_so():
         bee_envs.load(dataclasses.replace(connect_four.SPEC, write_planes=None))
 
 
+def test_the_other_forms_neither_lay_out_planes_nor_compile_them():
+    def refuse(*arguments):
+        raise NotImplementedError
+
+    game = bee_envs.load(dataclasses.replace(connect_four.SPEC, plane_layout=refuse, write_planes=refuse))
+    assert game.batch(1, seed=0).observations[0].tolist() == game.new_state(0).observe().tolist()
+    with pytest.raises(NotImplementedError):
+        game.batch(1, observation="planes")
+
+
 def with_layout(**changes):
     def plane_layout(config, at):
         return dataclasses.replace(connect_four.plane_layout(config, at), **changes)

@@ -22,6 +22,8 @@ def _use_engine(game: Game) -> None:
     game.playouts(1, seed=0, state=state)
     batch.set_states(state)
     batch.resample(0)
+    if game.spec.plane_layout:
+        state.observe(observation="planes")
     if game.spec.features:
         state.features()
         game.batch(1, seed=0, observation="features").successors()

@@ -20,7 +20,9 @@ PLANES = (
     *("own side", "rival side", "flower", "own objective", "rival objective"),
     *(f"{insects} insects" for insects in range(VALUES)),
 )
-SPECIES, IS_FACE_DOWN, IS_FROM_AFAR, IS_HOLE, SIDE, FLOWER, OBJECTIVE, NO_INSECTS = 0, 2, 3, 4, 5, 7, 8, 10
+SPECIES, SIDE, OBJECTIVE = map(PLANES.index, ("own species", "own side", "own objective"))
+IS_FACE_DOWN, IS_FROM_AFAR, IS_HOLE = map(PLANES.index, ("face down", "from afar", "hole"))
+FLOWER, NO_INSECTS = map(PLANES.index, ("flower", "0 insects"))
 FLAGS = ("phase", "mover", "first_player", "second_round", "last_round", "young_osmia", "old_sneaky_bee")
 CARD_COUNTS = ("hands", "discards", "gifts", "undrawn", "unseen")
 
@@ -60,6 +62,7 @@ def _vector(at: Mapping[str, Array]) -> dict[str, VectorPart]:
         "deck_sizes": VectorPart.scaled(at["deck_sizes"], MAX_SET),
         "gift_counts": VectorPart.scaled(at["gift_counts"], MAX_SET),
         "known": VectorPart.scaled(at["known"], MAX_HAND),
+        # By how much the observer leads at each flower, and then by how much the rival does.
         "insect_lead": VectorPart.squashed(at["insect_lead"][None].repeat(SEATS, 0), [[4], [-4]]),
         "card_lead": VectorPart.squashed(at["card_lead"][None].repeat(SEATS, 0), [[2], [-2]]),
     }

@@ -79,6 +79,7 @@ def _tiles_vector(config: RadioactiveConfig, at: Mapping[str, Array]) -> dict[st
         "tile_levels": VectorPart.looked_up(at["tile_levels"][regular, :parts], LEVELS, level_flags),
         "tile_layers": VectorPart.squashed(places[:, 0], 4),
         "tile_rotations": VectorPart.squashed(places[:, 1], 4),
+        # How far q, and then r, is above zero and below it.
         "tile_anchors": VectorPart.scaled(places[:, 2:, None].repeat(2, 2), [RADIUS, -RADIUS]),
         "chosen_tile": VectorPart.scaled(at["chosen_tile"][tiles]),
         "chosen_levels": VectorPart.looked_up(at["chosen_levels"][:parts], LEVELS, level_flags),
