@@ -13,7 +13,7 @@ from rich.progress import Progress
 from rich.table import Table
 from rich.text import Text
 
-from bee_envs.engine import Game, require, unknown
+from bee_envs.engine import Game, GameSpec, require, unknown
 from bee_envs.engine.components import default_components, fold_key, parse_value
 from bee_envs.engine.registry import find_spec
 from bee_envs.support.errors import brief
@@ -29,7 +29,7 @@ Settings = Annotated[
     ),
 ]
 ComponentsFile = Annotated[
-    Path | None, typer.Option("--components", metavar="FILE", help="A component file.")
+    Path | None, typer.Option("--components", metavar="FILE", help="A component file, or a list as CSV.")
 ]
 Seed = Annotated[int, typer.Option("--seed", help="The same seed gives the same games.")]
 Workers = Annotated[
@@ -54,22 +54,31 @@ def split_settings(settings: Sequence[str] | None, flag: str) -> dict[str, Any]:
     return values
 
 
+def options_and_values(
+    spec: GameSpec, players: int | None, settings: Sequence[str] | None
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The game's options and the component values that `--players` and `--set` give."""
+    keys = list(default_components(spec))
+    option_names = [option for option in Game.option_names(spec) if option != "components"]
+    options: dict[str, Any] = {}
+    values: dict[str, Any] = {}
+    for given, value in split_settings(settings, "--set").items():
+        key = given.removeprefix("components.")
+        if key not in option_names and key not in keys:
+            raise unknown(f"{spec.name} option or component", key, [*option_names, *keys])
+        (options if key in option_names else values)[key] = value
+    if players is not None:
+        require(options.setdefault("players", players) == players, "--players and --set players disagree")
+    return options, values
+
+
 def load_game(
     name: str, players: int | None, settings: Sequence[str] | None, components: Path | None
 ) -> Game:
     """The game that the shared arguments describe. `--set` overrides the component file."""
     spec = find_spec(name)
     box = default_components(spec).overlaid(components)
-    option_names = [option for option in Game.option_names(spec) if option != "components"]
-    options: dict[str, Any] = {}
-    values: dict[str, Any] = {}
-    for given, value in split_settings(settings, "--set").items():
-        key = given.removeprefix("components.")
-        if key not in option_names and key not in box:
-            raise unknown(f"{spec.name} option or component", key, [*option_names, *box])
-        (options if key in option_names else values)[key] = value
-    if players is not None:
-        require(options.setdefault("players", players) == players, "--players and --set players disagree")
+    options, values = options_and_values(spec, players, settings)
     label = f"{components} with --set" if components else "--set"
     return Game(spec, components=box.overlaid(values or None, label), **options)
 

@@ -4,6 +4,7 @@ Colour never carries meaning alone: every coloured thing also has a letter, a nu
 """
 
 from bee_envs.drawing.colours import colour_fills
+from bee_envs.drawing.gallery import Gallery
 from bee_envs.drawing.svg import (
     HIGHLIGHT,
     INK,
@@ -26,6 +27,7 @@ __all__ = [
     "PANEL",
     "PAPER",
     "SEAT_COLOURS",
+    "Gallery",
     "Svg",
     "colour_fills",
     "discs",

@@ -14,6 +14,9 @@ from bee_envs.engine.agents import (
     make_agent,
 )
 from bee_envs.engine.batch import Batch, SeatTrajectories, Successors, seat_trajectories
+from bee_envs.engine.box.checklist import Checklist
+from bee_envs.engine.box.guide import BoxGuide, Count
+from bee_envs.engine.box.sheets import Sheet, SheetRow, runs_of
 from bee_envs.engine.compiler.binding import bind
 from bee_envs.engine.compiler.intrinsics import (
     bit,
@@ -135,10 +138,13 @@ __all__ = [
     "Batch",
     "Bool",
     "Bools",
+    "BoxGuide",
     "Call",
+    "Checklist",
     "Component",
     "Components",
     "Config",
+    "Count",
     "Event",
     "FeatureSet",
     "Features",
@@ -176,6 +182,8 @@ __all__ = [
     "Schema",
     "SearchHints",
     "SeatTrajectories",
+    "Sheet",
+    "SheetRow",
     "Slot",
     "State",
     "Story",
@@ -239,6 +247,7 @@ __all__ = [
     "rest_of_box",
     "row_sqrt",
     "row_sum",
+    "runs_of",
     "scramble",
     "scratch",
     "seat_after",

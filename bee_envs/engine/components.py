@@ -1,7 +1,8 @@
 """Component files: what is in the box, each value with its provenance.
 
 A game's own file is a tree whose leaves are tables of `value`, `provenance` and `note`. A user's file is laid
-over it, and may hold only what it changes, as such tables or as bare values.
+over it, and may hold only what it changes, as such tables or as bare values. A long list may be in a sheet: a
+CSV file whose name is given as the value.
 
 When a game's own values are corrected, they become a new *edition*. The values that they replace move to a
 file beside the game's own, `components.earlier.toml`, under the number of the last edition that had them. So
@@ -14,12 +15,14 @@ import functools
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bee_envs.engine.box.checklist import UNREAD, Checklist
+from bee_envs.engine.box.sheets import SUFFIXES, Sheet, read_sheet, sheet_in, write_sheet
+from bee_envs.engine.folding import fold_key, fold_keys, fold_value
 from bee_envs.engine.spec import GameSpec
 from bee_envs.support.checks import MAX_DEPTH, check_integer, plain
 from bee_envs.support.errors import BadInputError, brief, require, unknown
@@ -58,40 +61,9 @@ class Component:
 Entries = Mapping[str, Component]
 
 
-def fold(text: str) -> str:
-    """Text as it is compared: composed accents, ordinary letter forms, single spaces, lower case."""
-    lower = unicodedata.normalize("NFKC", re.sub("[\u200b\ufeff\xad]", "", text)).lower()
-    return " ".join(unicodedata.normalize("NFC", lower).split())
-
-
-def fold_key(key: object) -> str:
-    return re.sub("[ -]", "_", fold(str(key)))
-
-
-def _fold_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    folded: dict[str, Any] = {}
-    for key, value in table.items():
-        require(fold_key(key) not in folded, f"the key {brief(key)} is given twice, in different spellings")
-        folded[fold_key(key)] = value
-    return folded
-
-
-def fold_value(value: Any) -> Any:
-    if isinstance(value, str):
-        text = fold(value)
-        if re.search("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffd]", text):
-            raise BadInputError(f"{brief(text)} holds a control code or an unreadable letter; use UTF-8")
-        return text
-    if isinstance(value, list):
-        return [fold_value(item) for item in value]
-    if isinstance(value, dict):
-        return {key: fold_value(item) for key, item in _fold_keys(value).items()}
-    return value
-
-
 def _leaves(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
-    for key, node in _fold_keys(tree).items():
-        table = _fold_keys(node) if isinstance(node, dict) else {"value": node}
+    for key, node in fold_keys(tree).items():
+        table = fold_keys(node) if isinstance(node, dict) else {"value": node}
         if "value" in table:
             yield prefix + key, table
         else:
@@ -119,11 +91,18 @@ def _toml_key(key: str) -> str:
     return key if re.fullmatch(r"\w+", key, re.ASCII) else _toml(key)
 
 
-def _toml_lines(value: Any) -> str:
+def _toml_lines(value: Any, indent: str = "") -> str:
+    """A long list has a line for each item, in a table too."""
     text = _toml(value)
-    if len(text) <= 100 or not isinstance(value, list):
+    if len(text) <= 100 or not isinstance(value, list | dict):
         return text
-    return "[\n" + "".join(f"    {_toml(item)},\n" for item in value) + "]"
+    if isinstance(value, dict):
+        pairs = ((key, item) for key, item in value.items() if item is not None)
+        return (
+            "{ " + ", ".join(f"{_toml_key(key)} = {_toml_lines(item, indent)}" for key, item in pairs) + " }"
+        )
+    inner = indent + "    "
+    return "[\n" + "".join(f"{inner}{_toml_lines(item, inner)},\n" for item in value) + f"{indent}]"
 
 
 class Components(Mapping[str, Component]):
@@ -136,13 +115,24 @@ class Components(Mapping[str, Component]):
         own: The values of the game's own file.
         own_text: That file's text.
         earlier: For each earlier edition, from the first, the values that the next one replaced.
+        sheets: The lists that can go to and from CSV.
     """
 
     #: The keys whose values somebody chose. The others hold defaults.
     _chosen: frozenset[str] = frozenset()
+    #: Components that an earlier release pickled have none of their own.
+    _sheets: Mapping[str, Sheet] = {}
 
-    def __init__(self, game: str, own: Entries, own_text: str, earlier: Sequence[Entries] = ()) -> None:
+    def __init__(
+        self,
+        game: str,
+        own: Entries,
+        own_text: str,
+        earlier: Sequence[Entries] = (),
+        sheets: Sequence[Sheet] = (),
+    ) -> None:
         self.game = game
+        self._sheets = {sheet.key: sheet for sheet in sheets}
         #: Where the values came from, for errors.
         self.source = f"the components of {game}"
         self._own, self._own_text = own, own_text
@@ -176,25 +166,40 @@ class Components(Mapping[str, Component]):
         """These components with other values laid over them.
 
         Args:
-            source: A component file's path, a dict of the same shape, or None for no change.
+            source: The path of a component file or a sheet, a dict of the same shape, or None for no change.
             label: What errors call a dict.
         """
         if source is None:
             return self
         if isinstance(source, Components):
             return self.restored(source.stored())
+        checks, folder = Checklist(), None
         if not isinstance(source, Mapping):
             is_path = isinstance(source, str | os.PathLike)
             require(is_path, f"components must be a path or a dict: {brief(source)}")
-            label = str(source)
-            source = parse_toml(read_text(source), label)
+            label, text, path = str(source), read_text(source), Path(source)
+            sheet = sheet_in(path, text, list(self._sheets.values()))
+            source, folder = {sheet.key: path.name} if sheet else parse_toml(text, label), path.parent
+        components = self.edited(source, label, checks, folder)
+        if checks.findings:
+            first = checks.findings[0]
+            raise BadInputError(f"{first.origin or label}: {first.message}")
+        return components
+
+    def edited(
+        self, tree: Mapping[str, Any], label: str, checks: Checklist, folder: Path | None
+    ) -> "Components":
+        """Like `overlaid` for a dict, but each mistake goes to `checks`, and the rest is read.
+
+        A value can name a sheet only if there is a `folder`, so that stored data never makes us open a file.
+        """
         changes: dict[str, Component] = {}
-        try:
-            for key, leaf in self._edits(self._without_heading(_fold_keys(plain(source)))):
-                require(key not in changes, f"{key} is given twice")
-                changes[key] = self._edited(key, leaf)
-        except BadInputError as error:
-            raise BadInputError(f"{label}: {error}") from None
+        with checks.at():
+            tree = self._without_heading(plain(tree), checks)
+            for key, leaf in self._edits(tree, checks):
+                with checks.at(key):
+                    require(key not in changes, f"{key} is given twice")
+                    changes[key] = self._edited(key, leaf, checks, folder)
         return self._with(changes, label)
 
     def _with(self, changes: Entries, source: str) -> "Components":
@@ -273,26 +278,35 @@ class Components(Mapping[str, Component]):
                 return False
         return True
 
-    def _without_heading(self, tree: dict[str, Any]) -> dict[str, Any]:
-        version, game = tree.pop("format", FORMAT), tree.pop("game", self.game)
-        known = version in (FORMAT, str(FORMAT))
-        require(known, f"format is {brief(version)}, but this release reads format {FORMAT}")
-        ours = isinstance(game, str) and fold_key(game) == self.game
-        require(ours, f"game is {brief(game)}, so these components are not for {self.game}")
-        return tree
+    def _without_heading(self, tree: dict[str, Any], checks: Checklist) -> dict[str, Any]:
+        """Nothing is left of a tree that is in another format or for another game."""
+        heading = fold_keys({key: tree.pop(key) for key in list(tree) if fold_key(key) in ("format", "game")})
+        version, game = heading.get("format", FORMAT), heading.get("game", self.game)
+        known = version in (FORMAT, str(FORMAT), UNREAD)
+        ours = game == UNREAD or (isinstance(game, str) and fold_key(game) == self.game)
+        with checks.at("game" if known else "format"):
+            require(known, f"format is {brief(version)}, but this release reads format {FORMAT}")
+            require(ours, f"game is {brief(game)}, so these components are not for {self.game}")
+            return tree
+        return {}
 
-    def _edits(self, tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
+    def _edits(
+        self, tree: Mapping[str, Any], checks: Checklist, prefix: str = ""
+    ) -> list[tuple[str, dict[str, Any]]]:
         """Each component that a user's tree names, with its table. A bare value becomes such a table."""
-        for name, node in _fold_keys(tree).items():
-            key = prefix + name
-            table = _fold_keys(node) if isinstance(node, dict) else None
-            if key in self:
-                is_bare = table is None or (isinstance(self[key].value, dict) and "value" not in table)
-                yield key, {"value": node} if is_bare else table or {}
-            elif table is not None and any(known.startswith(f"{key}.") for known in self):
-                yield from self._edits(table, f"{key}.")
-            else:
-                raise self._unknown_key(key)
+        edits = []
+        for name, node in tree.items():
+            key = prefix + fold_key(name)
+            with checks.at(key):
+                if key in self:
+                    table = fold_keys(node) if isinstance(node, dict) else None
+                    is_bare = table is None or (isinstance(self[key].value, dict) and "value" not in table)
+                    edits.append((key, {"value": node} if is_bare else table or {}))
+                elif isinstance(node, dict) and any(known.startswith(f"{key}.") for known in self):
+                    edits += self._edits(node, checks, f"{key}.")
+                else:
+                    raise self._unknown_key(key)
+        return edits
 
     def _unknown_key(self, key: str) -> BadInputError:
         """The error lists only the keys beside the unknown one, since a game may have a hundred."""
@@ -306,22 +320,44 @@ class Components(Mapping[str, Component]):
             return BadInputError(f"{key} is a table of: {', '.join(k for k in self if k.startswith(key))}")
         return unknown("key", key, choices)
 
-    def _edited(self, key: str, leaf: dict[str, Any]) -> Component:
-        if strays := sorted(leaf.keys() - set(_LEAF_KEYS)):
-            raise unknown(f"key under {key}:", strays[0], _LEAF_KEYS)
-        require("value" in leaf, f"{key} has no value")
+    def _edited(self, key: str, leaf: dict[str, Any], checks: Checklist, folder: Path | None) -> Component:
+        strangers = sorted(leaf.keys() - set(_LEAF_KEYS))
+        for name in strangers:
+            with checks.at(key, name):
+                raise unknown(f"key under {key}:", name, _LEAF_KEYS)
         old, owns = self[key], [edition[key] for edition in self._editions]
-        note = leaf.get("note", old.note)
-        try:
+        value, provenance, note = UNREAD, old.provenance, leaf.get("note", old.note)
+        with _about(key, "note", checks):
             require(isinstance(note, str), f"note must be text, not {brief(note)}")
-            value = fold_value(leaf["value"])
-            if isinstance(old.value, list) and isinstance(value, int | float | str):
-                value = [value]  # a list of one is typed without a comma
-            same = value == old.value and leaf.keys() <= {"value", "note"}
-            provenance = old.provenance if same else _provenance(leaf, owns, value)
-        except BadInputError as error:
-            raise BadInputError(f"{key}: {error}") from None
+        with checks.at(key):
+            require("value" in leaf or strangers, f"{key} has no value")
+        with _about(key, None, checks):
+            value = self._typed_value(key, leaf.get("value", UNREAD), checks, folder)
+        with _about(key, "corrected", checks):
+            corrected = leaf.get("corrected", False)
+            require(isinstance(corrected, bool), f"corrected must be true or false, not {brief(corrected)}")
+        with _about(key, "provenance", checks):
+            if value != old.value or not leaf.keys() <= {"value", "note"}:
+                provenance = _provenance(leaf, owns, value)
         return Component(value, provenance, note)
+
+    def _typed_value(self, key: str, typed: Any, checks: Checklist, folder: Path | None) -> Any:
+        old = self[key].value
+        if key in self._sheets and isinstance(typed, str) and typed.strip().lower().endswith(SUFFIXES):
+            if folder is None:
+                raise BadInputError(
+                    "only a component file can name a sheet; or give the sheet itself as that file"
+                )
+            return read_sheet(self._sheets[key], folder / Path(typed.strip()).expanduser(), old, checks)
+        value = fold_value(typed)
+        is_lone = isinstance(old, list) and isinstance(value, int | float | str)
+        return [value] if is_lone else value  # a list of one is typed without a comma
+
+    def to_csv(self, key: str) -> str:
+        """The list with this `key` as a spreadsheet's CSV, which can be given as a component file."""
+        if fold_key(key) not in self._sheets:
+            raise unknown(f"list of {self.game} in CSV:", key, self._sheets)
+        return write_sheet(self._sheets[fold_key(key)], self[fold_key(key)].value)
 
     def to_toml(self) -> str:
         """The whole component file, ready to edit. Unedited, it is the game's own, with its comments."""
@@ -334,6 +370,16 @@ class Components(Mapping[str, Component]):
             for key, c in self.items()
         ]
         return _HEADING + "\n".join([f'format = {FORMAT}\ngame = "{self.game}"\n', *tables])
+
+
+@contextlib.contextmanager
+def _about(key: str, part: str | None, checks: Checklist) -> Iterator[None]:
+    """A check of one part of a component's table, whose message is to begin with the component's key."""
+    with checks.at(key, *filter(None, [part])):
+        try:
+            yield
+        except BadInputError as error:
+            raise BadInputError(f"{key}: {error}") from None
 
 
 def _look_up(data: Any, key: str) -> Any:
@@ -352,7 +398,6 @@ def _provenance(leaf: Mapping[str, Any], owns: Sequence[Component], value: Any) 
     label, corrected = fold_value(leaf.get("provenance", own.provenance)), leaf.get("corrected", False)
     if label not in PROVENANCES:
         raise unknown("provenance", brief(label).strip("'"), PROVENANCES)
-    require(isinstance(corrected, bool), f"corrected must be true or false, not {brief(corrected)}")
     if corrected and any(label == earlier.provenance for earlier in owns):
         return "printed"
     return "assumed" if label == own.provenance and value != own.value else label
@@ -385,4 +430,4 @@ def default_components(spec: GameSpec) -> Components:
     text = read_text(spec.components_file)
     own = _entries(parse_toml(text, spec.components_file))
     earlier = _read_earlier(Path(spec.components_file).with_suffix(".earlier.toml"), own)
-    return Components(spec.name, own, text, earlier)
+    return Components(spec.name, own, text, earlier, spec.box.sheets)

@@ -9,11 +9,13 @@ import numpy as np
 
 from bee_envs.engine import kernels
 from bee_envs.engine.batch import Batch, Seeds
+from bee_envs.engine.box.checklist import Checklist
 from bee_envs.engine.compiler.intrinsics import signed
 from bee_envs.engine.compiler.linker import Linker
-from bee_envs.engine.components import Components, ComponentSource, default_components, fold
+from bee_envs.engine.components import Components, ComponentSource, default_components
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
+from bee_envs.engine.folding import fold
 from bee_envs.engine.observations import FEATURES, FLAT, observation_size
 from bee_envs.engine.options import check_head_start, check_options, check_players, option_names
 from bee_envs.engine.planes import Planes
@@ -100,7 +102,11 @@ class Game:
         rules = blank(self.spec.rules)
         rules.players = self.num_players
         rules.head_start[: self.num_players] = self.head_start
+        checks = Checklist()
         try:
+            self.spec.box.check(self.config, checks)
+            if checks.findings:
+                raise BadInputError(str(checks.findings[0]))
             if self.spec.fill_rules:
                 self.spec.fill_rules(self.config, rules)
             return narrow(self.spec.rules, rules)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
+from bee_envs.engine.box.guide import BoxGuide
 from bee_envs.engine.toolkit.features import FeatureSet
 from bee_envs.engine.toolkit.header import GameRules, GameState
 from bee_envs.engine.toolkit.records import Record
@@ -198,6 +199,8 @@ class GameSpec:
     components_file: Path | None = None
     #: `fill_rules(config, rules)` fills a zeroed record, or raises ValueError if the config's parts clash.
     fill_rules: Callable[[Any, Any], None] | None = None
+    #: The checks, counts, sheets and picture of its components, for `bee components`.
+    box: BoxGuide = field(default_factory=BoxGuide)
 
     #: `actions(config)`: every action, in the order of the ids. Their number may not depend on the config.
     actions: Callable[[Any], Sequence[Action]]

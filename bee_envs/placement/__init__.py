@@ -5,6 +5,7 @@
 - `hexboard`: the jitted search and connected groups on a hex board of up to 91 cells.
 - `stacking`, `packing` and `patterns`: tiles in layers, several tiles at once, and runs and chains there.
 - `search`: `find_placements`, which runs the jitted search from Python on any region.
+- `typed`: hex boards as people draw them in a component file.
 
 A game's jitted rules call these functions directly, except those that say that they are plain Python only.
 """
@@ -99,6 +100,7 @@ from bee_envs.placement.stacking import (
     stack_tile,
     up_to_layer,
 )
+from bee_envs.placement.typed import check_drawing, fits_somewhere, read_drawing
 
 __all__ = [
     "AXES",
@@ -136,6 +138,7 @@ __all__ = [
     "cell_at",
     "cell_under",
     "cells_at",
+    "check_drawing",
     "clear_stack",
     "completions",
     "connected_group",
@@ -159,6 +162,7 @@ __all__ = [
     "first_fit",
     "first_group",
     "fits",
+    "fits_somewhere",
     "has_cell",
     "hexagon",
     "largest_group",
@@ -172,6 +176,7 @@ __all__ = [
     "no_cells",
     "one_cell",
     "overlaps",
+    "read_drawing",
     "reading_order",
     "resting_places",
     "ring",

@@ -1,7 +1,7 @@
 """Checks users' data against a schema, and says what is wrong in one line."""
 
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Annotated, Any, TypeVar, get_args
 
 import numpy as np
@@ -76,9 +76,15 @@ def _keys_beside(model: type[BaseModel], location: tuple[int | str, ...]) -> lis
     return list(model.model_fields)
 
 
-def _explain(model: type[BaseModel], problem: Any) -> str:
+def spelled(location: Sequence[int | str]) -> str:
+    """The way to a value, as messages write it: `shapes[1].tiles[4]`."""
+    return "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in location).lstrip(".")
+
+
+def explain(model: type[BaseModel], problem: Any) -> str:
+    """One of the errors that pydantic found in data for a `model`, in one line."""
     location = problem["loc"]
-    key = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:60]}" for part in location).lstrip(".")
+    key = spelled(location)
     if problem["type"] == "extra_forbidden":
         valid = _keys_beside(model, location)
         return f"unknown key {key!r}{suggest(location[-1], valid)}; choose from: {', '.join(valid)}"
@@ -96,4 +102,4 @@ def validate(model: type[M], data: Any, source: str) -> M:
         return model.model_validate(data)
     except ValidationError as error:
         problems = sorted(error.errors(), key=lambda problem: problem["type"] != "extra_forbidden")
-        raise BadInputError(f"{source}: {_explain(model, problems[0])}") from None
+        raise BadInputError(f"{source}: {explain(model, problems[0])}") from None

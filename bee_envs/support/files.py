@@ -23,7 +23,7 @@ _CODE_FENCE = re.compile(r"^```\w* *$", re.MULTILINE)
 
 #: TOML's strings and comments, and strings in a word processor's quotation marks. Each may lack its end,
 #: so that no text is scanned twice.
-_QUOTED = re.compile(
+TOML_QUOTED = re.compile(
     r"""("{3}(?:[^\\]|\\[\s\S]?)*?(?:"{3,5}|\Z) | '{3}[\s\S]*?(?:'{3,5}|\Z)
     | "(?:[^"\\\n]|\\.)*+"? | '[^'\n]*'? | \#.*
     | [“”„«‘‚][^“”»"\n]*?(?:[“”»"]|[‘’](?!\w)|$))""",
@@ -80,13 +80,17 @@ def _plain_quotes(quoted: str) -> str:
     return f'"{quoted[1:-1]}"' if curly else quoted
 
 
-def parse_toml(text: str, source: object) -> dict[str, Any]:
-    """TOML, after mending what word processors and hurried typing do to it."""
-    pieces = _QUOTED.split(text)
+def mend_toml(text: str, source: object) -> str:
+    """Undo what word processors and hurried typing do to TOML. Everything stays on its line."""
+    pieces = TOML_QUOTED.split(text)
     pieces[::2] = map(_plain_code, pieces[::2])
     pieces[1::2] = map(_plain_quotes, pieces[1::2])
     require(not _DEEP_KEY.search("_".join(pieces[::2])), f"{source}: {TOO_DEEP}")
-    return _parse(tomllib.loads, "TOML", "".join(pieces), source)
+    return "".join(pieces)
+
+
+def parse_toml(text: str, source: object) -> dict[str, Any]:
+    return _parse(tomllib.loads, "TOML", mend_toml(text, source), source)
 
 
 def read_json(path: str | os.PathLike[str]) -> Any:

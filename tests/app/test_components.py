@@ -66,11 +66,11 @@ def test_check_names_the_file_the_key_and_the_limit(capsys, file):
     assert f"cannot read {file}" in refusal(capsys, "components", "queenz", "--check", file)
     file.write_text("hives = 6")
     line = refusal(capsys, "components", "queenz", "--check", file)
-    assert line == f"bee: {file}: hives: input should be less than or equal to 5, but it is 6"
+    assert line == f"bee: {file}, line 1: hives: input should be less than or equal to 5, but it is 6"
 
 
 def test_check_uses_the_player_count(capsys, file):
     file.write_text("field_copies = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1]")
     assert bee(capsys, "components", "queenz", "--check", file)[0] == 0
     line = refusal(capsys, "components", "queenz", "--check", file, "--players", 4)
-    assert f"{file}: field_copies must give at least 20" in line
+    assert f"{file}, line 1: field_copies must give at least 20" in line

@@ -12,6 +12,7 @@ import typer
 
 from bee_app.shared import Players, Settings, load_game
 from bee_envs.engine import BadInputError, Components, Replay, available_games, make_agent, require
+from bee_envs.engine.box.sheets import SUFFIXES
 from bee_envs.engine.components import default_components
 from bee_envs.engine.registry import find_spec
 from bee_envs.support.errors import import_extra
@@ -81,7 +82,9 @@ def _boxes_of(file: Path) -> list["Box"]:
     """A component file, for each game that it fits."""
     from bee_app.table.menu import Box
 
-    parse_toml(read_text(file), file)  # so that an unreadable file is refused as that
+    text = read_text(file)  # so that an unreadable file is refused as that
+    if file.suffix.lower() not in SUFFIXES:
+        parse_toml(text, file)
     boxes = []
     for name in available_games():
         read = functools.partial(default_components(find_spec(name)).overlaid, file)

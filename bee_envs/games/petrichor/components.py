@@ -17,7 +17,6 @@ from bee_envs.games.petrichor.actions import (
 from bee_envs.games.petrichor.state import (
     ANTHILL,
     CROP_NAMES,
-    FIRST_HONEY_CROP,
     LAKE,
     MAX_COPIES,
     MAX_EXTRA_COPIES,
@@ -30,7 +29,6 @@ from bee_envs.games.petrichor.state import (
     Crop,
     PetrichorRules,
 )
-from bee_envs.placement import SQUARE
 
 MAX_DROPS = 50
 MAX_POLLEN = 100
@@ -228,20 +226,8 @@ def _fill_crops(config: PetrichorConfig, rules: PetrichorRules) -> None:
 
 
 def _fill_field(config: PetrichorConfig, rules: PetrichorRules) -> None:
-    layout, cells, key = layout_of(config), cells_of(config), f"fields.{FIELD_NAMES[config.players - 1]}"
-    require(len(cells) >= rules.colours, f"{key}.shape needs a tile for each opening cloud")
-    require(SQUARE.is_connected([divmod(cell, SIDE) for cell in cells]), f"{key}.shape must be connected")
+    layout, cells = layout_of(config), cells_of(config)
     rules.bee_start, rules.honey_tiles = layout.bee[0] * SIDE + layout.bee[1], layout.honey_tiles
-    require(rules.bee_start in cells, f"{key}.bee must be on a tile")
-
-    copies = [crop.copies for crop in rules.crops]
-    promos, honey_copies = sum(copies[ANTHILL:]), sum(copies[FIRST_HONEY_CROP:ANTHILL])
-    most = min(honey_copies, len(cells) - promos)
-    require(layout.honey_tiles <= most, f"{key}.honey_tiles can be at most {most} in this game")
-    regular = len(cells) - promos - layout.honey_tiles
-    require(sum(copies[:FIRST_HONEY_CROP]) >= regular, f"{key} needs {regular} regular tiles among the crops")
-    require(rules.pollen >= len(cells) - promos, f"pollen.tokens must give one to each crop of {key}")
-
     for cell in cells:
         rules.cells |= 1 << cell
         for other in cells:
@@ -277,7 +263,6 @@ def fill_rules(config: PetrichorConfig, rules: PetrichorRules) -> None:
     box, options = config.components, config.options
     _check_options(config)
     rules.colours, rules.rounds = colours_in(config), options.rounds
-    require(box.clouds.count >= rules.colours, "clouds.count must give each colour an opening cloud")
     rules.bees_power = NOBODY if options.bees_power is None else options.bees_power
     rules.forecasts, rules.taste_of_honey = options.forecasts, options.taste_of_honey
     rules.shifted_honey_table = options.shifted_honey_table

@@ -5,6 +5,7 @@ from pathlib import Path
 from bee_envs.engine import GameSpec, SearchHints
 from bee_envs.games.planet_bee import (
     actions,
+    box,
     components,
     events,
     feature_groups,
@@ -33,6 +34,7 @@ SPEC = GameSpec(
     components=components.PlanetBeeComponents,
     components_file=Path(__file__).with_name("components.toml"),
     fill_rules=components.fill_rules,
+    box=box.GUIDE,
     actions=lambda config: actions.ACTIONS,
     score_sources=state.SCORE_SOURCES,
     sources_in_play=guide.sources_in_play,

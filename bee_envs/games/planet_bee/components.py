@@ -1,11 +1,10 @@
 """The options and components of Planet Bee, their limits, and how they become its rules record."""
 
-import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field, Strict, field_validator, model_validator
+from pydantic import AfterValidator, Field, Strict, field_validator
 
-from bee_envs.engine import Config, Name, Points, Schema, require, unknown
+from bee_envs.engine import Config, Name, Points, Schema, require
 from bee_envs.games.planet_bee.actions import MAX_HAND, MAX_SLOTS, SPECIES_NAMES
 from bee_envs.games.planet_bee.state import (
     CARDS,
@@ -16,7 +15,6 @@ from bee_envs.games.planet_bee.state import (
     MAX_HARVESTS,
     MAX_SHAPES,
     MAX_TILES,
-    SPRING,
     SPRING_SHAPE,
     SPRING_TILE,
     WORDS,
@@ -32,30 +30,10 @@ from bee_envs.placement import (
     connected_group,
     distinct_rotations,
     fill_polyhex,
-    hexagon,
     one_cell,
+    read_drawing,
     store_cells,
 )
-
-
-def dome_marks(rows: list[str]) -> dict[Cell, str]:
-    """The mark of each space on one side of the dome."""
-    marks = zip(hexagon(len(rows) // 2), " ".join(rows).split(), strict=True)
-    return {cell: mark for cell, mark in marks if mark != "x"}
-
-
-def _check_side(rows: list[str]) -> list[str]:
-    require(len(rows) % 2, f"a dome has an odd number of rows, not {len(rows)}")
-    for index, row in enumerate(rows):
-        length = len(rows) - abs(index - len(rows) // 2)
-        require(len(row.split()) == length, f"row {index + 1} needs {length} marks, not {len(row.split())}")
-        for mark in row.split():
-            if not re.fullmatch("x|[dl][wo]?", mark):
-                raise unknown("mark", mark, ("d", "dw", "do", "l", "lw", "lo", "x"))
-    marks = dome_marks(rows)
-    require((0, 0) in marks, "the centre must be a space")
-    require(any("d" in mark for mark in marks.values()), "some space must be dark")
-    return rows
 
 
 def _check_outline(cells: list[Cell]) -> list[Cell]:
@@ -67,7 +45,7 @@ Amount = Annotated[int, Field(ge=0, le=100)]
 Coordinate = Annotated[int, Strict(), Field(ge=-RADIUS, le=RADIUS)]
 Pair = Annotated[tuple[Coordinate, Coordinate], Strict(False)]
 Outline = Annotated[list[Pair], Field(min_length=1, max_length=MAX_TILE), AfterValidator(_check_outline)]
-Side = Annotated[list[str], Field(min_length=3, max_length=2 * RADIUS + 1), AfterValidator(_check_side)]
+Side = Annotated[list[str], Field(min_length=3, max_length=2 * RADIUS + 1)]
 Harvest = Literal["animals", "bees", "both"]
 CardNumber = Annotated[int, Field(ge=1, le=len(CARDS))]
 
@@ -94,17 +72,6 @@ class Shape(Schema):
     name: Name
     cells: Outline
     tiles: list[str] = Field(max_length=MAX_TILES)
-
-    @model_validator(mode="after")
-    def _has_a_word_for_each_cell(self) -> "Shape":
-        for words in map(str.split, self.tiles):
-            for word in words:
-                if word not in WORDS[:SPRING]:
-                    raise unknown("word", word, WORDS[:SPRING])
-            require(
-                len(words) == len(self.cells), f"each tile needs {len(self.cells)} words, not {len(words)}"
-            )
-        return self
 
 
 class WaterTrack(Schema):
@@ -176,19 +143,6 @@ class PlanetBeeComponents(Schema):
     animals: Animals
     objectives: Objectives
 
-    @model_validator(mode="after")
-    def _parts_go_together(self) -> "PlanetBeeComponents":
-        names, tiles = [shape.name for shape in self.shapes], sum(len(shape.tiles) for shape in self.shapes)
-        require(len({*names, "spring"}) > len(names), "shapes: the names must differ, and none may be spring")
-        require(tiles <= MAX_TILES, f"shapes: there is room for {MAX_TILES} tiles, not {tiles}")
-        for name in (name for spaces in self.development_tiles for name in spaces if name not in names):
-            raise unknown("shape in development_tiles:", name, names)
-        slots, track = len(self.development_tiles), self.water_track
-        require(len(self.slot_costs) == slots, f"slot_costs needs {slots} numbers, one a Development tile")
-        is_open = track.spaces > max(track.covered_for_three, track.covered_for_two)
-        require(is_open, "water_track: at least one space must stay open")
-        return self
-
 
 PlanetBeeConfig = Config[PlanetBeeOptions, PlanetBeeComponents]
 #: An Ecosystem tile: the name of its shape, and its words.
@@ -198,7 +152,7 @@ Tile = tuple[str, str]
 def spaces_of(config: PlanetBeeConfig) -> dict[Cell, str]:
     """The mark of each space on the side of the dome that is in play."""
     sides = config.components.dome
-    return dome_marks(sides.four_players if config.players == 4 else sides.two_or_three_players)
+    return read_drawing(sides.four_players if config.players == 4 else sides.two_or_three_players)
 
 
 def track_length(config: PlanetBeeConfig) -> int:

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from bee_envs.engine import Config, Name, Points, Schema, as_bits, require
+from bee_envs.engine import Config, Name, Points, Schema, as_bits
 from bee_envs.games.pollen.actions import COLUMNS, MAX_DEPTH, STEPS, VALUES
 from bee_envs.games.pollen.state import MAX_HAND, MAX_OBJECTIVES, MAX_SET, SEATS, PollenRules
 
@@ -30,14 +30,6 @@ class PollenComponents(Schema):
     gift_count: int = Field(ge=1, le=MAX_SET)
     vertical_moves: bool
 
-    @field_validator("objectives")
-    @classmethod
-    def _are_different_cards(cls, objectives: list[list[int]]) -> list[list[int]]:
-        for columns in objectives:
-            require(columns and columns == sorted(set(columns)), "each lists one or more columns, rising")
-        require(len(set(map(tuple, objectives))) == len(objectives), "no two may be alike")
-        return objectives
-
 
 PollenConfig = Config[PollenOptions, PollenComponents]
 
@@ -58,12 +50,7 @@ def longest_game(config: PollenConfig) -> int:
 
 
 def fill_rules(config: PollenConfig, rules: PollenRules) -> None:
-    box, size = config.components, sum(card_set(config))
-    require(
-        1 <= size <= MAX_SET, f"insect_cards and move_cards give {size} cards; a set holds 1 to {MAX_SET}"
-    )
-    require(gifts_each(config) <= size, f"gift_count is {box.gift_count}, but a set holds only {size} cards")
-
+    box = config.components
     for origin, target in STEPS:
         is_vertical = origin // MAX_DEPTH == target // MAX_DEPTH
         if target % MAX_DEPTH < box.side_depth and (box.vertical_moves or not is_vertical):

@@ -75,28 +75,19 @@ def line_spaces(position: int, size: int) -> list[int]:
     return [line * MAX_GARDEN + place if side % 2 else place * MAX_GARDEN + line for place in range(size)]
 
 
-def _most_orchids_held(config: QueenzConfig) -> int:
+def most_orchids_held(config: QueenzConfig) -> int:
     """By one player who has yet to bloom the last field."""
     return (config.components.fields_to_end - 1) * FIELD_SQUARES + config.components.supply_size
 
 
 def longest_game(config: QueenzConfig) -> int:
     """A take has at most four steps (with a black orchid and two queens), and a bloom eight."""
-    takes = config.players * (_most_orchids_held(config) + 1) + config.components.black_orchid_tokens
+    takes = config.players * (most_orchids_held(config) + 1) + config.components.black_orchid_tokens
     return 1 + 4 * takes + 8 * config.players * config.components.fields_to_end
 
 
 def fill_rules(config: QueenzConfig, rules: QueenzRules) -> None:
     box = config.components
-    orchids, needed = COLOURS * sum(box.orchids_per_colour), config.players * _most_orchids_held(config) + 1
-    needed = max(needed, box.garden_size**2)
-    require(
-        needed <= orchids <= MAX_ORCHIDS,
-        f"orchids_per_colour gives {orchids} orchids; this game needs from {needed} to {MAX_ORCHIDS}",
-    )
-    fields = config.players * box.fields_to_end
-    require(sum(box.field_copies) >= fields, f"field_copies must give at least {fields} fields for this game")
-
     tokens = box_of_tokens(config)
     rules.tokens[: len(tokens)] = tokens
     rules.token_count = len(tokens)

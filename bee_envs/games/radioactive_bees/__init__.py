@@ -5,6 +5,7 @@ from pathlib import Path
 from bee_envs.engine import GameSpec, SearchHints
 from bee_envs.games.radioactive_bees import (
     actions,
+    box,
     components,
     events,
     features,
@@ -32,6 +33,7 @@ SPEC = GameSpec(
     components=components.RadioactiveComponents,
     components_file=Path(__file__).with_name("components.toml"),
     fill_rules=components.fill_rules,
+    box=box.GUIDE,
     actions=lambda config: actions.name_actions(),
     score_sources=state.SCORE_SOURCES,
     sources_in_play=guide.sources_in_play,

@@ -1,8 +1,8 @@
 """The options and components of Radioactive Bees, their limits, and how they become its rules record."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, cast
 
-from pydantic import AfterValidator, Field, Strict, model_validator
+from pydantic import AfterValidator, Field, Strict, ValidatorFunctionWrapHandler, WrapValidator
 
 from bee_envs.engine import Config, Points, Schema, require, spell_out
 from bee_envs.games.radioactive_bees.actions import MAX_TILES, ROTATIONS
@@ -24,9 +24,8 @@ from bee_envs.placement import (
     cell_at,
     cells_at,
     fill_piece,
-    fits,
     hexagon,
-    load_cells,
+    read_drawing,
     ring,
     store_cells,
     to_anchor,
@@ -53,6 +52,20 @@ def _connected(cells: list[Cell]) -> list[Cell]:
     return cells
 
 
+def is_drawing(cells: object) -> bool:
+    """Whether a board is given as rows of text. `check_drawing` checks those."""
+    return isinstance(cells, list) and any(isinstance(row, str) for row in cells)
+
+
+def _cells_or_drawing(cells: Any, check_cells: ValidatorFunctionWrapHandler) -> Any:
+    if not is_drawing(cells):
+        return check_cells(cells)
+    require(
+        all(isinstance(row, str) for row in cells), "give either cells or the rows of a drawing, not both"
+    )
+    return cells
+
+
 Coordinate = Annotated[int, Strict()]
 Hex = Annotated[tuple[Coordinate, Coordinate], Strict(False), AfterValidator(_near_the_centre)]
 Hexes = Annotated[list[Hex], AfterValidator(_all_different)]
@@ -68,7 +81,8 @@ class RadioactiveOptions(Schema):
 
 class Board(Schema):
     radius: int = Field(ge=0, le=RADIUS)
-    cells: Hexes = Field(max_length=CELL_COUNT)
+    #: Each cell, or else the rows of a drawing. `board_cells` reads either.
+    cells: Annotated[Hexes, Field(max_length=CELL_COUNT), WrapValidator(_cells_or_drawing)]
 
 
 class Outline(Schema):
@@ -77,11 +91,6 @@ class Outline(Schema):
 
 class Shape(Outline):
     bees: list[bool]
-
-    @model_validator(mode="after")
-    def _one_entry_a_cell(self) -> Self:
-        require(len(self.bees) == len(self.cells), "bees must have one entry for each of the cells")
-        return self
 
 
 class Shapes(Schema):
@@ -95,23 +104,11 @@ class Deals(Schema):
     three_colours: Deal
     four_colours: Deal
 
-    @model_validator(mode="after")
-    def _fit_in_the_pool(self) -> Self:
-        for colours, (name, deal) in enumerate(self, 2):
-            most = MAX_TILES // colours
-            require(1 <= sum(deal) <= most, f"{name} must give each colour from 1 to {most} tiles")
-        return self
-
 
 class Values(Schema):
     covered: list[Points] = Field(min_length=1, max_length=MAX_LEVEL)
     final: list[Points]
     queen: Points
-
-    @model_validator(mode="after")
-    def _one_entry_a_level(self) -> Self:
-        require(len(self.final) == len(self.covered), "final and covered must be equally long")
-        return self
 
 
 class Solo(Schema):
@@ -138,7 +135,10 @@ def colours_in_play(config: RadioactiveConfig) -> int:
 
 
 def board_cells(config: RadioactiveConfig) -> list[Cell]:
-    return config.components.board.cells or hexagon(config.components.board.radius)
+    board = config.components.board
+    if is_drawing(board.cells):
+        return list(read_drawing(cast(list[str], board.cells)))
+    return board.cells or hexagon(board.radius)
 
 
 def shapes_in_hand(config: RadioactiveConfig) -> list[int]:
@@ -183,8 +183,6 @@ def _fill_shape(config: RadioactiveConfig, rules: RadioactiveRules, shape: int) 
     pieces = rules.pieces[shape * ROTATIONS :][:ROTATIONS]
     for piece, cells in zip(pieces, turns, strict=True):
         fill_piece(piece, cells)
-    can_lie = any(fits(piece.footprint, load_cells(rules.board)) for piece in pieces)
-    require(can_lie, f"the {SHAPES[shape]} fits nowhere on the empty board")
     rules.outlines[shape] = outlines = len(HEX.orientations(turns[0], flips=False))
     repeated = to_corner(turns[outlines % ROTATIONS])
     rules.twin_part[shape] = range(MAX_TILE)

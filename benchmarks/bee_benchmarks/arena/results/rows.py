@@ -11,6 +11,7 @@ from bee_agents import ReplyCounts
 from bee_benchmarks.arena.plan import Plan
 from bee_envs.engine import Array
 from bee_envs.support.errors import brief
+from bee_envs.support.spreadsheets import as_cell
 
 #: The ending of a forfeited game.
 FORFEIT = -1
@@ -38,12 +39,6 @@ def new_rows(plan: Plan, games: range) -> Array:
     rows["seed"], rows["entrants"] = plan.deal_seeds(numbers // plan.deal_games), plan.seating(numbers)
     rows["forfeit"] = -1
     return rows
-
-
-def as_cell(text: str) -> str:
-    """Text on one line, which no spreadsheet takes for a formula."""
-    line = "".join(filter(str.isprintable, text))
-    return f"'{line}" if line.lstrip().startswith(("=", "+", "-", "@")) else line
 
 
 def columns(plan: Plan) -> list[str]:

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from bee_benchmarks.arena.repeats import REPEATS_ADVICE, RepeatedGamesWarning
-from bee_benchmarks.arena.results.rows import as_cell
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.wording import (
@@ -23,6 +22,7 @@ from bee_benchmarks.balance.wording import (
 )
 from bee_envs.engine import Game
 from bee_envs.support.files import write_json, write_text
+from bee_envs.support.spreadsheets import as_cell
 
 FORMAT = 1
 COLUMNS = ("section", "item", "value", "ci_low", "ci_high", "p_value", "p_adjusted", "verdict", "text")
