@@ -20,7 +20,7 @@ from bee_envs.support.errors import BadInputError
 
 #: More mistakes than this are only counted, since finding a line takes time.
 MAX_REMARKS = 300
-TRIAL_GAMES = 100
+TRIAL_GAMES = 400
 #: A game has stuck if it has under this share of the turns that are usual with the game's own components.
 SHORT = 0.25
 #: A box is doubted if the share of its games that stick is this much above that of the game's own box.
