@@ -1,4 +1,4 @@
-"""Plays on a two-node Ray cluster of its own, with and without losing a node. `test_ray.py` runs it."""
+"""Trains on a two-node Ray cluster, then plays on it with and without losing a node. See `test_ray.py`."""
 
 import os
 import sys
@@ -6,6 +6,7 @@ from pathlib import Path
 from unittest import mock
 
 from bee_benchmarks.arena import run, run_arena
+from bee_training import train
 from tests.arena.user_agents import named
 
 GAMES = 120
@@ -15,6 +16,11 @@ QUICK_HEALTH_CHECKS = {"health_check_initial_delay_ms": 0, "health_check_period_
 
 def play(out, **options):
     run_arena("pollen", [named("Reporting"), "mcts:simulations=20"], GAMES, out=out, **options)
+
+
+def learn(out, **options):
+    """Several rounds, so that each worker also starts from a network that came from the other."""
+    train("pollen", out, algo="zero", steps=10_000, curve_games=0, **options)
 
 
 def play_on_cluster(cluster, folder):
@@ -49,6 +55,7 @@ def main(folder):
             }
             cluster.add_node(**options, no_monitor=True, _system_config=QUICK_HEALTH_CHECKS)
             cluster.add_node(**options)
+        learn(folder / "learnt", ray=cluster.address)
         play_on_cluster(cluster, folder)
     finally:
         cluster.shutdown()

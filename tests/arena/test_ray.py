@@ -7,8 +7,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors
 from tests.arena import ray_cluster
 from tests.arena.helpers import processes_with, read_rows, wait_for
 
@@ -34,10 +36,12 @@ def private_ray_environment():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds processes through /proc")
-def test_a_cluster_gives_the_rows_of_a_local_run_even_if_a_node_is_killed(tmp_path, monkeypatch):
+def test_a_cluster_learns_and_plays_as_local_workers_do_even_if_a_node_is_killed(tmp_path, monkeypatch):
+    """One test, since starting a cluster is slow."""
     pytest.importorskip("ray")
     (tmp_path / "workers").mkdir()
     monkeypatch.setenv("WORKER_LOG", str(tmp_path / "workers"))
+    ray_cluster.learn(tmp_path / "learnt locally", workers=2)
     ray_cluster.play(tmp_path / "local")
     (tmp_path / "workers" / str(os.getpid())).unlink()
     with private_ray_environment() as environment:
@@ -45,3 +49,5 @@ def test_a_cluster_gives_the_rows_of_a_local_run_even_if_a_node_is_killed(tmp_pa
         subprocess.run(command, env=environment, cwd=Path(__file__).parents[2], check=True, timeout=400)
     assert int((tmp_path / "killed_at").read_text()) < ray_cluster.GAMES - 4
     assert read_rows(tmp_path / "whole") == read_rows(tmp_path / "local") == read_rows(tmp_path / "maimed")
+    there, here = (read_tensors(tmp_path / name / WEIGHTS_FILE)[0] for name in ("learnt", "learnt locally"))
+    np.testing.assert_equal(there, here)
