@@ -114,9 +114,12 @@ def new_metric(monkeypatch):
 
 @pytest.fixture
 def retuned_hints():
-    specs = {spec: spec.search for spec in (bee_envs.load(name).spec for name in ("pollen", "queenz"))}
+    """Pollen gets a narrower beam. Queenz's folder has the least size already, so its games get cheaper."""
+    factors = {"pollen": 40, "queenz": 1 / 4}
+    specs = {spec: spec.search for spec in (bee_envs.load(name).spec for name in factors)}
     for spec, hints in specs.items():
-        object.__setattr__(spec, "search", dataclasses.replace(hints, greedy_ms=40 * hints.greedy_ms))
+        greedy_ms = factors[spec.name] * hints.greedy_ms
+        object.__setattr__(spec, "search", dataclasses.replace(hints, greedy_ms=greedy_ms))
     assert costs.quick_greedy(bee_envs.load("pollen")) != "greedy"
     yield
     for spec, hints in specs.items():
