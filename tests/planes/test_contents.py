@@ -199,6 +199,16 @@ def test_the_longest_queenz_tableau_loses_nothing():
     check_nothing_is_lost(game, [game.state_from_dict(position)])
 
 
+def test_planet_bee_shows_the_flowers_that_wait_for_a_partner():
+    shape = {"name": "pair", "cells": [[0, 0], [1, 0]], "tiles": ["red yellow"] * 60}
+    box = {"shapes": [shape], "development_tiles": [["pair"] * 3], "slot_costs": [0]}
+    game = bee_envs.load("planet_bee", components=box)
+    states = [state for seed in range(3) for state in random_game(game, seed)[0]]
+    pairing = [state for state in states if state.legal_names() and state.legal_names()[0].startswith("pair")]
+    assert pairing
+    check_nothing_is_lost(game, pairing)
+
+
 def test_planet_bee_shows_what_is_printed_on_the_dome():
     side = ["x lw", "do d l", "l x"]
     game = bee_envs.load("planet_bee", components={"dome": {"two_or_three_players": side}})
