@@ -1,7 +1,9 @@
 """Gymnasium's vector environment, over one `Batch`."""
 
+import warnings
 from typing import Any
 
+import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
@@ -21,6 +23,16 @@ def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:
         return AutoresetMode(mode)
     except ValueError:
         raise unknown("autoreset_mode", mode, [known.value for known in AutoresetMode]) from None
+
+
+def _warn_of_miscounted_episodes() -> None:
+    """These releases are allowed all the same, because RLlib requires one of them."""
+    if gymnasium.__version__.startswith(("1.2.", "1.3.")):
+        warnings.warn(
+            f"in SameStep mode, the RecordEpisodeStatistics of Gymnasium {gymnasium.__version__} leaves out "
+            "the first step of every episode but the first. If you use it, install Gymnasium 1.4 or later",
+            stacklevel=3,
+        )
 
 
 def _entry(key: str, values: Array, where: Array) -> Infos:
@@ -45,6 +57,8 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
     """
 
     metadata = render_metadata() | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    #: Until it is made. Gymnasium 1.2 closes what is deleted, even if its arguments were refused.
+    closed = True
 
     def __init__(
         self,
@@ -64,6 +78,8 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         self.game = game = load(game, **options)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP:
+            _warn_of_miscounted_episodes()
         self.render_mode = render_mode
         self._screen = Screen(game, render_mode)
         self._games = OneSeatBatch(
@@ -76,6 +92,7 @@ class OneSeatVectorEnv(SlotAccess, VectorEnv):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         #: The slots that the next step resets instead of stepping.
         self._resting = np.zeros(self.num_envs, np.bool_)
+        self.closed = False
 
     def reset(self, *, seed: Any = None, options: dict[str, Any] | None = None) -> tuple[Array, Infos]:
         """Begin new episodes.

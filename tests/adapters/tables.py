@@ -33,7 +33,7 @@ TABLES = [(name, players) for name in GAMES for players in _player_counts(name)]
 
 every_game = pytest.mark.parametrize("name", GAMES)
 every_table = pytest.mark.parametrize(("name", "players"), TABLES)
-strict = pytest.mark.filterwarnings("error")
+strict = pytest.mark.filterwarnings("error", "ignore:in SameStep mode")  # which has a test of its own
 
 
 @functools.cache

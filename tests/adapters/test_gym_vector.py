@@ -1,6 +1,7 @@
 import copy
 import functools
 import pickle
+import warnings
 
 import gymnasium
 import numpy as np
@@ -167,3 +168,15 @@ def test_gymnasiums_statistics_wrapper_counts_the_episodes(mode):
     env.reset()
     env.step(np.array([0, 1]))
     assert list(env.return_queue) == [1, -1]
+
+
+def test_later_episodes_are_counted_rightly_in_same_step_mode_or_else_there_is_a_warning():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        env = OneSeatVectorEnv(CLAIM, 1, seat=0, autoreset_mode="SameStep")
+    env = gymnasium.wrappers.vector.RecordEpisodeStatistics(env)
+    env.reset()
+    for _ in range(3):
+        env.step(np.array([0]))
+    is_right = list(env.length_queue) == list(env.return_queue) == [1, 1, 1]
+    assert ["RecordEpisodeStatistics" in str(each.message) for each in caught] == ([] if is_right else [True])
