@@ -205,8 +205,13 @@ def test_its_own_game_gives_no_warning(run):
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("ppo:path=3", "path must name"), ("ppo:path=x,sample=2", "true or false")],
+    [("ppo:path=3", "there is no file 3"), ("ppo:path=x,sample=2", "true or false")],
 )
 def test_bad_names_are_refused(name, message):
     with pytest.raises(BadInputError, match=message):
         bee_agents.make(name)
+
+
+def test_a_path_that_is_no_text_is_refused():
+    with pytest.raises(BadInputError, match="path must name"):
+        PpoAgent(3)
