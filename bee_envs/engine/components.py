@@ -12,9 +12,7 @@ what was stored with an earlier edition can still be played with it.
 import contextlib
 import copy
 import functools
-import json
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -27,6 +25,7 @@ from bee_envs.engine.spec import GameSpec
 from bee_envs.support.checks import MAX_DEPTH, check_integer, plain
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import parse_toml, read_text
+from bee_envs.support.toml_writing import toml_block, toml_value
 
 FORMAT = 1
 PROVENANCES = ("printed", "reported", "assumed")
@@ -76,33 +75,6 @@ def parse_value(text: str) -> Any:
         with contextlib.suppress(BadInputError):
             return parse_toml(f"value = {toml}", "the value")["value"]
     return text
-
-
-def _toml(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = ((key, item) for key, item in value.items() if item is not None)
-        return "{ " + ", ".join(f"{_toml_key(key)} = {_toml(item)}" for key, item in pairs) + " }"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-
-
-def _toml_key(key: str) -> str:
-    return key if re.fullmatch(r"\w+", key, re.ASCII) else _toml(key)
-
-
-def _toml_lines(value: Any, indent: str = "") -> str:
-    """A long list has a line for each item, in a table too."""
-    text = _toml(value)
-    if len(text) <= 100 or not isinstance(value, list | dict):
-        return text
-    if isinstance(value, dict):
-        pairs = ((key, item) for key, item in value.items() if item is not None)
-        return (
-            "{ " + ", ".join(f"{_toml_key(key)} = {_toml_lines(item, indent)}" for key, item in pairs) + " }"
-        )
-    inner = indent + "    "
-    return "[\n" + "".join(f"{inner}{_toml_lines(item, inner)},\n" for item in value) + f"{indent}]"
 
 
 class Components(Mapping[str, Component]):
@@ -364,9 +336,9 @@ class Components(Mapping[str, Component]):
         if self._own_text and self._entries == self._own:
             return _HEADING + self._own_text
         tables = [
-            f"[{key}]\nvalue = {_toml_lines(c.value)}\n"
+            f"[{key}]\nvalue = {toml_block(c.value)}\n"
             + "corrected = true\n" * (c.changed and c.provenance == "printed")
-            + f"provenance = {_toml(c.provenance)}\nnote = {_toml(c.note)}\n"
+            + f"provenance = {toml_value(c.provenance)}\nnote = {toml_value(c.note)}\n"
             for key, c in self.items()
         ]
         return _HEADING + "\n".join([f'format = {FORMAT}\ngame = "{self.game}"\n', *tables])

@@ -43,6 +43,7 @@ SAVED_AS = {
     "a column of notes": TEXT.replace("cells", "cells,remarks").replace("2,", "2,,worn").encode(),
     "short rows": TEXT.replace(",\n", "\n").encode(),
     "decimal counts": separated(";").replace(";3;", ";3,00;").replace(";2;", ";2.0;").encode(),
+    "scientific counts": TEXT.replace(",3,", ",3.00E+00,").encode(),
     "a row for each copy": TEXT.replace("tree,2,", "tree,1,\ndomino,wheat tree,1,").encode(),
     "the header again": TEXT.replace("domino,log", "shape,tile,count,cells\ndomino,log").encode(),
 }
@@ -117,6 +118,7 @@ def test_every_mistake_in_a_sheet_has_its_row(capsys, box):
     rows = {
         "domino;wheat tre;3": "'domino' tile 'wheat tre'): unknown word 'tre'",
         "domino;log log;two": "not 'two'",
+        "domino;log log;1,5": "not '1,5'",
         "domino;log log;": "not ''",
         "domino;log log;1.000": "not '1.000'",
         "dominoe;log log;1": "did you mean 'domino'",

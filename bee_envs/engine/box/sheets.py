@@ -84,10 +84,19 @@ def runs_of(pieces: Iterable[str]) -> list[tuple[str, int]]:
     return [(piece, len(list(run))) for piece, run in itertools.groupby(pieces)]
 
 
+def _whole_number(text: str) -> int | None:
+    """A number from 0 to 999 in any format of a spreadsheet. Three digits after the mark may be thousands."""
+    if not re.fullmatch(r"'?\+?\d+([.,]\d{1,2})?(e\+?\d{1,2})?", text):
+        return None
+    number = float(text.lstrip("'").replace(",", "."))
+    return int(number) if number.is_integer() and number < 1000 else None
+
+
 def _counts(column: str, names: Sequence[str], rows: Sequence[SheetRow], old: Any) -> list[int]:
     counts = dict.fromkeys(names, 0)
     for row in rows:
-        name = re.sub(r"^(\d+)[.,]0+$", r"\1", row.cells[column])
+        number = _whole_number(row.cells[column])
+        name = row.cells[column] if number is None else str(number)
         if name in counts:
             counts[name] += row.copies
             row.places.append((names.index(name),))
@@ -156,9 +165,8 @@ def _read_row(sheet: Sheet, header: list[str], cells: list[str]) -> SheetRow:
             row.cells[column] = fold_value(given.get(column, ""))
         except BadInputError as error:
             row.mistakes.append(str(error))
-    # Three zeros after the mark may be thousands.
-    if number := re.fullmatch(r"'?(\d{1,3})(?:[.,]0{1,2})?", row.cells[COUNT]):
-        row.copies = int(number[1])
+    if (copies := _whole_number(row.cells[COUNT])) is not None:
+        row.copies = copies
     else:
         row.mistakes.append(f"the count must be a whole number from 0 to 999, not {brief(row.cells[COUNT])}")
     if any(cells[len(header) :]):

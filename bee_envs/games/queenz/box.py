@@ -84,6 +84,7 @@ def _draw_tokens(gallery: Gallery, box: QueenzComponents) -> None:
     gallery.heading(
         "Each player's hives and honey pots, and the diversified production tokens",
         "hives",
+        "colours",
         "diversity_points",
     )
     with gallery.piece(86, 66, "hive", copies=box.hives):
