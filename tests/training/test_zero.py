@@ -62,6 +62,12 @@ def test_a_game_without_features_is_learnt_from_its_observation(tmp_path):
     assert after.ci_low > before.ci_high
 
 
+def test_a_game_without_features_explores_more_unless_told_otherwise(tmp_path):
+    with_features, without = learn(tmp_path / "a", game="pollen"), learn(tmp_path / "b", td_lambda=0.9)
+    assert without.settings["temperature"] > with_features.settings["temperature"]
+    assert without.settings["td_lambda"] == 0.9
+
+
 @pytest.mark.parametrize("settings", ["simulations=0", "simulations=8"])
 def test_its_champion_plays_alike_whatever_is_hidden(pollen, settings):
     state = bee_envs.load("pollen").new_state(3)

@@ -21,6 +21,11 @@ class Settings(Schema):
     #: The most games behind each point of the learning curve; 0 draws none.
     curve_games: int = Field(400, ge=0, le=100_000)
 
+    @classmethod
+    def defaults_for(cls, game: Game) -> dict[str, Any]:
+        """The defaults that differ for a new run of `game`."""
+        return {}
+
 
 def player_counts(game: Game, settings: Settings) -> list[Game]:
     """The games to train on, fewest players first."""

@@ -70,6 +70,7 @@ def train(
         earlier, game, algo = None, load(game), algo or next(iter(ALGORITHMS))
     require(algo == "zero" or "start_from" not in given, "start_from (--start-from) needs --algo zero")
     learner_type = _find_learner(algo)
+    defaults = learner_type.settings_type.defaults_for(game) | defaults
     chosen = validate(learner_type.settings_type, defaults | given, f"{algo} settings")
     if earlier:
         runs.check_same(folder, {"algo": earlier.algo, **earlier.settings}, {"algo": algo, **given})

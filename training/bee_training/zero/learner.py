@@ -9,6 +9,7 @@ import math
 import os
 import warnings
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from pydantic import Field
@@ -34,6 +35,8 @@ LEAST_SCALE = 1.0
 SCALE_SHARE = 0.25
 #: What the learning rate falls to, as a share of its start.
 LAST_RATE = 0.05
+#: The defaults for a game without features, whose network must find its own and so needs more varied games.
+FROM_OBSERVATION = {"temperature": 0.07, "td_lambda": 0.4, "weight_decay": 0.1}
 
 
 class ZeroSettings(Settings):
@@ -55,6 +58,10 @@ class ZeroSettings(Settings):
     weight_decay: float = Field(0.01, ge=0, le=10)
     #: The network that is saved is an average over about this share of the rounds so far.
     averaging: float = Field(0.05, ge=0, le=1)
+
+    @classmethod
+    def defaults_for(cls, game: Game) -> dict[str, Any]:
+        return {} if game.spec.features else dict(FROM_OBSERVATION)
 
 
 def _untrained(game: Game, rng: np.random.Generator) -> np.ndarray:
