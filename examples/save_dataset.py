@@ -19,7 +19,8 @@ DEFAULTS = ["pollen", "greedy", "100", "games.npz"]
 
 def play(game: bee_envs.Game, agents: list[Any], number: int) -> Iterator[dict[str, Any]]:
     """The rows of one game. The deals are training's, so the arena never meets them."""
-    deal, rows = derive_seed(0, Purpose.TRAINING, 0, number), []
+    deal = derive_seed(0, Purpose.TRAINING, 0, number)
+    rows: list[dict[str, Any]] = []
     state = game.new_state(deal)
     for seat, agent in enumerate(agents):
         if hasattr(agent, "reset"):
@@ -41,7 +42,7 @@ def save_dataset(game: bee_envs.Game, agent: str, games: int, file: str) -> int:
     """Write the file, and return its number of rows."""
     agents = [bee_agents.make(agent, seed=seat) for seat in range(game.num_players)]
     rows = [row for number in range(games) for row in play(game, agents, number)]
-    columns = {key: np.array([row[key] for row in rows]) for key in rows[0]}
+    columns: dict[str, Any] = {key: np.array([row[key] for row in rows]) for key in rows[0]}
     about = {"format": 1, "agent": agent, "settings": game.settings()}
     np.savez_compressed(file, about=json.dumps(about), **columns)
     return len(rows)

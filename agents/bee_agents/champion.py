@@ -108,6 +108,7 @@ class ChampionAgent(SeededAgent):
         settings = default_settings(game, weights) | self._given
         simulations, trust = settings.pop("simulations"), settings.pop("trust")
         breadth = Breadth(**settings)
+        turn_search: tuple[TurnSpace, Scope, Any]
         if sparse.is_sparse(weights):
             flat, scale = sparse.join(game, weights)
             networks = sparse.new_network(game, flat, scale, trust)

@@ -75,7 +75,7 @@ class Game:
         own_options = check_options(spec, options)
         self.components = default_components(spec).overlaid(components)
         box = validate(spec.components, self.components.data, self.components.source)
-        self.config = Config(self.num_players, own_options, box)
+        self.config: Config[Any, Any] = Config(self.num_players, own_options, box)
         self.rules = self._build_rules()
 
         self.actions: tuple[Action, ...] = tuple(spec.actions(self.config))
@@ -366,9 +366,8 @@ class Game:
     @property
     def features_record(self) -> type[Record]:
         """The `Features` record at this game's size, to nest in a record of one's own."""
-        return features_record(
-            self.feature_set.most_active, None if self.spec.features else self.spec.observation
-        )
+        observation: type | None = None if self.spec.features else self.spec.observation
+        return features_record(self.feature_set.most_active, observation)
 
     def new_features(self, count: int = 1) -> Array:
         """Empty `Features` records of this game's size, for `stepping.write_features` to fill in a kernel."""

@@ -168,7 +168,9 @@ class TomlText:
 
     def _find_cuts(self) -> list[tuple[int, str]]:
         """The number of each line that ends outside a string, with the brackets that close what is open."""
-        cuts, open_brackets, line = [], [], 1
+        cuts: list[tuple[int, str]] = []
+        open_brackets: list[str] = []
+        line = 1
         for index, piece in enumerate(TOML_QUOTED.split("\n".join(self._lines) + "\n")):
             if index % 2:
                 line += piece.count("\n")

@@ -90,7 +90,7 @@ class BatchVecEnv(SlotAccess, SharedVecEnv):
         self._next_seeds: Seeds = None
         inputs = observation_box(self.game, games.batch.observation)
         super().__init__(games.size, inputs, self.game.num_actions, render_mode)
-        self.metadata["render_fps"] = FRAMES_PER_SECOND
+        self.metadata: dict[str, Any] = {**self.metadata, "render_fps": FRAMES_PER_SECOND}
         self.seed(seed)
 
     def _slot_attribute(self, name: str, slot: int) -> Any:

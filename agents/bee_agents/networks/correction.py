@@ -9,7 +9,7 @@ So a network of zeros plays as `greedy` does, and training only has to learn wha
 The network is fitted with `trust` at 1. Less can play better, since a search picks out its errors.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -166,4 +166,4 @@ def value_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Sco
 
 
 #: What this network replaces in the turn search, for `bind`.
-EVALUATOR = {rank_turns: value_turns}
+EVALUATOR: dict[Any, Any] = {rank_turns: value_turns}

@@ -133,14 +133,17 @@ def _network_record(count: int, features: type[Record]) -> type[Record]:
 
 def new_network(game: Game, weights: Float32s, scale: float, trust: float = 1.0) -> Array:
     """An array of one `Network`, for kernels. Its output is multiplied by `trust`."""
-    networks = aligned_zeros(1, dtype_of(_network_record(weight_count(game), game.features_record)))
+    features: type = game.features_record
+    networks = aligned_zeros(1, dtype_of(_network_record(weight_count(game), features)))
     networks["weights"], networks["scale"] = weights, scale
     networks["weights"][0, HEAD:FIRST_BIAS] *= trust
     return networks
 
 
 @inline
-def first_layer(weights: Float32s, ids: Int32s, amounts: Float32s, players: int, lead: float) -> Row:
+def first_layer(
+    weights: Float32s, ids: Int32s, amounts: Float32s, players: int, lead: float | np.float32
+) -> Row:
     """Its units. `lead` is the banked lead, squashed."""
     sums = load_row(weights, FIRST_BIAS, WIDE) + load_row(weights, BY_PLAYERS + WIDE * (players - 1), WIDE)
     sums = sums + load_row(weights, BY_LEAD, WIDE) * lead
@@ -178,4 +181,4 @@ def expected_lead(state: GameState, rules: GameRules, player: int, networks: Arr
 
 
 #: What this network replaces in the turn search, for `bind`.
-EVALUATOR = {evaluate: expected_lead, take_step: take_joined_step}
+EVALUATOR: dict[Any, Any] = {evaluate: expected_lead, take_step: take_joined_step}

@@ -72,7 +72,7 @@ class Tree(NamedTuple):
     """The nodes below the root, and how a simulation plays."""
 
     nodes: Array  # the first stands for "none"
-    index: Int32s  # a hash table of places in `nodes`
+    places: Int32s  # a hash table of places in `nodes`
     size: Int32s  # one number: the places in use
     views: Array  # a spare observation
     expanding: Scope
@@ -84,10 +84,10 @@ class Tree(NamedTuple):
 @inline
 def _find_place(tree: Tree, key: int) -> int:
     """Where the node with `key` is in the hash table, or would go."""
-    index = tree.index
-    place = key & (len(index) - 1)
-    while index[place] and tree.nodes[index[place]].key != key:
-        place = (place + 1) & (len(index) - 1)
+    places = tree.places
+    place = key & (len(places) - 1)
+    while places[place] and tree.nodes[places[place]].key != key:
+        place = (place + 1) & (len(places) - 1)
     return place
 
 
@@ -150,13 +150,13 @@ def _simulate_in_tree(
         if in_tree:
             key = knowledge_key(world, rules, tree.views[0])
             place = _find_place(tree, key)
-            node = tree.index[place]
+            node = tree.places[place]
         if node == 0:
             grows = in_tree and tree.size[0] < len(tree.nodes)
             find_turns(world, rules, turns, tree.expanding if grows else tree.playing, evaluator)
             in_tree = False
             if grows:
-                node = tree.index[place] = tree.size[0]
+                node = tree.places[place] = tree.size[0]
                 tree.size[0] += 1
                 _expand(tree.nodes[node], beam, key, world.player, tree.lead_scale)
         line = beam.best[0]
@@ -179,7 +179,7 @@ class TurnSearch:
         nodes = min((simulations or MAX_NODES) + 4 * MAX_CANDIDATES, MAX_NODES)
         self._tree = Tree(
             nodes=new_records(Node, nodes),
-            index=np.zeros(2 << nodes.bit_length(), np.int32),
+            places=np.zeros(2 << nodes.bit_length(), np.int32),
             size=np.ones(1, np.int32),
             views=new_records(game.spec.observation),
             expanding=Scope(hints.rollout_beam, REPLIES, True),
@@ -195,7 +195,7 @@ class TurnSearch:
 
         Unless it is `thorough`, the search stops once all the remaining candidates begin alike.
         """
-        self._tree.index[:] = 0
+        self._tree.places[:] = 0
         self._tree.size[0] = 1
         lines = self._root.propose(roots, seed, seed)
 

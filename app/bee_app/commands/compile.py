@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -43,7 +43,8 @@ def _use_agents(game: Game) -> None:
     if (network := shipped_file("zero", game.name)).is_file():
         names.append(f"{network}:simulations=0")
     for name in names:
-        agent, batch = bee_agents.make(name, 0), game.batch(1, seed=0, observe=False)
+        agent: Any = bee_agents.make(name, 0)
+        batch = game.batch(1, seed=0, observe=False)
         agent.analyse(batch.state(0))  # it searches even where there is only one action
         agent.act_batch(batch)
     run_arena(game, ["random"], games=1)

@@ -152,8 +152,10 @@ class Session:
         self._require_viewer_moves()
         held = self._held(way)
         before = foresight.unseen_placing(held, held.check_action(action))
-        trying = {"trying": {"action": action, "way": way}, "ways": [], "way": None}
-        return before and self._describe(before, self._viewer) | trying
+        if before is None:
+            return None
+        trying: Json = {"trying": {"action": action, "way": way}, "ways": [], "way": None}
+        return self._describe(before, self._viewer) | trying
 
     def move(self, action: int, way: int | None) -> None:
         """Play the viewer's action, after turning the piece in hand this `way`."""

@@ -43,9 +43,10 @@ def _sound_part(annotation: Any, value: Any) -> Any:
 def _sound_fields(model: type[BaseModel], data: Mapping[str, Any]) -> _Sound:
     fields = {}
     for name, field in model.model_fields.items():
-        alone: Any = create_model(name, __base__=Schema, value=(field.annotation, field))
+        annotation: Any = field.annotation
+        alone = create_model(name, __base__=Schema, value=(annotation, field))
         try:
-            fields[name] = alone.model_validate({"value": data[name]} if name in data else {}).value
+            fields[name] = dict(alone.model_validate({"value": data[name]} if name in data else {}))["value"]
         except ValidationError:
             if (part := _sound_part(field.annotation, data.get(name))) is not None:
                 fields[name] = part

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from bee_envs.engine.compiler.intrinsics import WORD, Codegen, define
 
 #: Floats that jitted code holds as one value. It cannot be stored in a record, or passed to a kernel.
-Row = NDArray[np.float32]
+Row = NDArray[np.floating[Any]]
 
 _FLOAT = ir.FloatType()
 _I32 = ir.IntType(32)

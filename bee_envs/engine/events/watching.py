@@ -106,8 +106,9 @@ class WatchedRules:
 
         def watched(*args: Any, **keywords: Any) -> Any:
             run = _RUN.get()
-            watching = watcher and watcher(run.story, *args, **keywords)
-            if inspect.isgenerator(watching):
+            watching: Any = watcher and watcher(run.story, *args, **keywords)
+            is_waiting = inspect.isgenerator(watching)
+            if is_waiting:
                 next(watching, None)
             outer, start = run.made, len(run.story.events)
             run.made = []
@@ -115,7 +116,7 @@ class WatchedRules:
             call = Call(marked, args, result, run.made, start)
             run.made = outer
             outer.append(call)
-            if inspect.isgenerator(watching):
+            if is_waiting:
                 try:
                     watching.send(call)
                 except StopIteration:

@@ -62,7 +62,7 @@ class Planes:
         require(len(set(self.names)) == len(self.names), "two planes have the same name")
 
         for name, part in layout.vector.items():  # the kernel trusts these
-            is_inside = np.all((part.places >= 0) & (part.places < flat_size))
+            is_inside = bool(np.all((part.places >= 0) & (part.places < flat_size)))
             require(is_inside, f"the vector's {name!r} has places outside the flat observation")
         self.readings, self.tables = plan_readings(layout.vector.values())
 

@@ -155,7 +155,7 @@ def _typed_cells(row: SheetRow) -> list[list[int]]:
 def _read_tiles(rows: Sequence[SheetRow], old: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Any row of a shape may give its cells. If none does, it keeps those that it had."""
     known = {shape["name"]: shape["cells"] for shape in old}
-    shapes = []
+    shapes: list[dict[str, Any]] = []
     for name in dict.fromkeys(row.cells["shape"] for row in rows):
         own = [row for row in rows if row.cells["shape"] == name]
         number, tiles, cells = len(shapes), list[str](), None

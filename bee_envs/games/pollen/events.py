@@ -171,7 +171,7 @@ def _tell_flower(story: Story, column: int, awards: list[Call]) -> None:
 def _score_round(story: Story, state: PollenState, _: PollenRules) -> Watch:
     call = yield
     (leads,) = call.calls(scoring.count_leads)
-    *_, insect_leads, card_leads = leads.args
+    insect_leads, card_leads = leads.args[-2:]
     won: list[list[Call]] = []
     for awarded in call.calls(award):
         if awarded.args[2] == FLOWERS:

@@ -83,7 +83,7 @@ def _files_in(folder: Path) -> list[Path]:
 
 def pin_settings(settings: Mapping[str, Any]) -> dict[str, Pin]:
     """Every file that a setting names, and every file in a folder that one names."""
-    pins = {}
+    pins: dict[str, Pin] = {}
     for key, value in settings.items():
         text = os.path.expanduser(value) if isinstance(value, str) else ""
         if isinstance(value, list):

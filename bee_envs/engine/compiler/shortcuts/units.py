@@ -112,7 +112,7 @@ class Library(JITCodeLibrary):
 
     def _take_in(self, callee: Any) -> None:
         self._reload_init |= callee._reload_init
-        self._dynamic_globals = list({*self._dynamic_globals, *callee._dynamic_globals})
+        self._dynamic_globals: list[Any] = list({*self._dynamic_globals, *callee._dynamic_globals})
         self.units |= {unit.symbol: unit for unit in _units_below(callee)}
         if isinstance(callee, Library):
             self._merged |= callee._merged

@@ -173,7 +173,7 @@ def _pay_crop(story: Story, state: PetrichorState, _: PetrichorRules, cell: int)
     payments.sort(key=lambda payment: payment[0].args[1])
     ranks, place = [ripe.args[1] for ripe, _ in payments], tile_place(cell)
     for line, (ripe, scored) in enumerate(payments):
-        *_, colour, _, points = scored.args
+        colour, _source, points = scored.args[-3:]
         tell_score(story, scored, _crop_reason(story, cell, ripe, ranks.count(ripe.args[1]) > 1), [place])
         own, (wheat, honey) = state.colours[colour], before[colour]
         gains = {"wheat": own.wheat - wheat, "honey": own.honey - honey}

@@ -98,7 +98,7 @@ def _find_anchor(plan: Plan) -> int:
 
 def _win_rate(tally: Tally, entrant: int, repeats: Variety | None) -> Array:
     """An agent that fills k seats wins at most 1/k a seat, so its interval is found by game, then divided."""
-    filled = max(np.count_nonzero(tally.plan.lineups[0] == entrant), 1)
+    filled = max(int(np.count_nonzero(tally.plan.lineups[0] == entrant)), 1)
     wins, seats = tally.wins[: tally.deals, entrant], tally.seats[: tally.deals, entrant]
     distinct = repeats.distinct if repeats else math.inf
     return np.array(rate_interval(wins, seats / filled, tally.deals, distinct)) / filled
