@@ -20,11 +20,11 @@ from typing import Any
 
 from bee_envs.engine.box.checklist import UNREAD, Checklist
 from bee_envs.engine.box.sheets import SUFFIXES, Sheet, read_sheet, sheet_in, write_sheet
-from bee_envs.engine.folding import fold_key, fold_keys, fold_value
 from bee_envs.engine.spec import GameSpec
 from bee_envs.support.checks import MAX_DEPTH, check_integer, plain
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import parse_toml, read_text
+from bee_envs.support.folding import fold_key, fold_keys, fold_value
 from bee_envs.support.toml_writing import toml_block, toml_value
 
 FORMAT = 1

@@ -15,7 +15,6 @@ from bee_envs.engine.compiler.linker import Linker
 from bee_envs.engine.components import Components, ComponentSource, default_components
 from bee_envs.engine.events import explaining
 from bee_envs.engine.events.story import Event
-from bee_envs.engine.folding import fold
 from bee_envs.engine.observations import FEATURES, FLAT, observation_size
 from bee_envs.engine.options import check_head_start, check_options, check_players, option_names
 from bee_envs.engine.planes import Planes
@@ -30,6 +29,7 @@ from bee_envs.engine.toolkit.records import Array, Record, blank, dtype_of, narr
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed
 from bee_envs.support.checks import as_integer, check_integer, validate
 from bee_envs.support.errors import BadInputError, IllegalActionError, brief, require, suggest
+from bee_envs.support.folding import fold
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -4,11 +4,11 @@ import numbers
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin
 
-from bee_envs.engine.folding import fold_value
 from bee_envs.engine.spec import GameSpec
 from bee_envs.engine.toolkit.header import MAX_PLAYERS
 from bee_envs.support.checks import check_integer, plain, validate
 from bee_envs.support.errors import brief, require, unknown
+from bee_envs.support.folding import fold_value
 
 MAX_HEAD_START = 10_000
 

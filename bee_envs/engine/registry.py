@@ -14,9 +14,9 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
-from bee_envs.engine.folding import fold_key
 from bee_envs.engine.spec import CONTRACT_VERSION, GameSpec
 from bee_envs.support.errors import BadInputError, require, unknown
+from bee_envs.support.folding import fold_key
 from bee_envs.support.modules import import_file
 
 

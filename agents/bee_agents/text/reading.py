@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from bee_envs.engine import IllegalActionError, State
-from bee_envs.engine.folding import fold
+from bee_envs.support.folding import fold
 
 #: The parts of a move's name that count: words, signed numbers and `+`. All other marks are ignored.
 Words = tuple[str, ...]

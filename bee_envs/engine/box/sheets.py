@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from bee_envs.engine.box.checklist import Checklist, Finding, Origin, Place, as_place
-from bee_envs.engine.folding import fold, fold_value
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import read_text
+from bee_envs.support.folding import fold, fold_value
 from bee_envs.support.spreadsheets import SEPARATORS, read_rows, write_rows
 
 COUNT = "count"

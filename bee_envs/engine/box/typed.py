@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from bee_envs.engine.box.checklist import UNREAD, Checklist, Finding, Origin, Place, as_place, labelled
 from bee_envs.engine.box.sheets import sheet_in
 from bee_envs.engine.components import default_components
-from bee_envs.engine.folding import fold_key
 from bee_envs.engine.spec import GameSpec
 from bee_envs.support.checks import spelled
 from bee_envs.support.files import read_text
+from bee_envs.support.folding import fold_key
 from bee_envs.support.toml_lines import TomlText
 
 SETTINGS = "--set"
