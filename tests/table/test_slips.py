@@ -70,6 +70,7 @@ def test_a_tile_that_fits_one_way_is_shown_before_it_is_placed(page, table):
     click(page, choice(page, session, name))
     assert played(session) == before and page.locator(".preview:visible").count() == 1
     page.keyboard.press("Escape")
+    settle(page)
     click(page, choice(page, session, name))
     assert played(session) == before
     click(page, page.locator("#offers button"))

@@ -23,8 +23,9 @@ addEventListener("click", (event) => {
   first = { time: event.timeStamp, x: event.clientX, y: event.clientY, thing: thingAt(event) };
 }, { capture: true });
 
-// A key that is held down presses a button once.
+// Two clicks with a key between them are no double click. A key that is held down presses a button once.
 addEventListener("keydown", (event) => {
+  if (!event.repeat) first = null;
   if (event.repeat && event.key === "Enter") event.preventDefault();
 }, { capture: true });
 
