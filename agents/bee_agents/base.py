@@ -61,7 +61,7 @@ class SeededAgent(abc.ABC):
         with self._guard:
             slots = self._slot_for(state)
             self._decisions += 1
-            self._choose(state.game, state.records, slots, np.ones(1, np.bool_), actions)
+            self._choose(state.game, state.records, slots, np.array([True]), actions)
         return int(actions[0])
 
     def act_batch(self, batch: Batch, where: Any = None) -> Array:

@@ -101,7 +101,7 @@ class GreedyAgent(SeededAgent):
             game.compile(_draw_random_turns)(states, slots, self._seed, self.epsilon, is_random)
             choose_at_random(game, states, slots, self._seed, barred, where & is_random, actions)
             where = where & ~is_random
-        for chunk in in_chunks(np.flatnonzero(where)):
+        for chunk in in_chunks(where.nonzero()[0]):
             game.compile(_choose_each)(states, game.rules, slots, self._seed, chunk, space, actions)
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
