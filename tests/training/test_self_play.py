@@ -5,11 +5,12 @@ import pytest
 
 import bee_agents
 import bee_envs
-from bee_training.ppo.pool import Rivals
-from bee_training.ppo.self_play import SelfPlayEnv, open_table, share_slots
-from bee_training.ppo.shaping import find_leads
+from bee_training.ppo.self_play import open_table, share_slots
+from bee_training.released_ppo.advised import AdvisedEnv
+from bee_training.released_ppo.pool import Rivals
+from bee_training.released_ppo.shaping import find_leads
 from tests.adapters.tables import Prefers, pick
-from tests.training.test_ppo import GAME, learner_of
+from tests.training.test_released_ppo import GAME, learner_of
 
 
 @pytest.mark.parametrize(
@@ -31,7 +32,7 @@ def test_a_table_opens_with_every_seat_at_many_stages():
 @pytest.mark.parametrize(("shaping", "weight"), [("none", 0), ("score", 1), ("estimate", 1)])
 def test_a_games_rewards_add_up_to_its_return_and_its_change_in_lead(shaping, weight):
     table, rng = open_table(GAME, 1, seed=0), np.random.default_rng(0)
-    env, games = SelfPlayEnv([table], shaping), [[]]
+    env, games = AdvisedEnv([table], shaping), [[]]
     while len(games) < 4:
         _, rewards, dones, _ = env.step(pick(env.action_masks(), rng))
         games[-1].append(rewards[0])
@@ -47,7 +48,7 @@ def test_a_games_rewards_add_up_to_its_return_and_its_change_in_lead(shaping, we
 
 def test_the_advice_is_best_for_what_greedy_plays():
     table, greedy = open_table(GAME, 200, seed=0), bee_agents.make("greedy", seed=0)
-    advice = SelfPlayEnv([table], "none").reset()[:, GAME.observation_size :]
+    advice = AdvisedEnv([table], "none").reset()[:, GAME.observation_size :]
     assert advice.max() == 0 and np.mean(advice[table.batch.masks == 1] < 0) > 0.8
     assert np.mean(advice[np.arange(200), greedy.act_batch(table.batch)] > -1e-3) > 0.98  # ties may part ways
 
@@ -56,7 +57,7 @@ def test_a_half_made_turn_is_judged_by_its_end():
     """After a rotation only the place is left to choose, so the narrowest search is exact."""
     game = bee_envs.load("radioactive_bees")
     table, greedy = open_table(game, 200, seed=0), bee_agents.make("greedy", seed=0)
-    advice = SelfPlayEnv([table], "none").reset()[:, game.observation_size :]
+    advice = AdvisedEnv([table], "none").reset()[:, game.observation_size :]
     best = greedy.act_batch(table.batch)
     turning = [slot for slot, action in enumerate(best) if game.action_name(action).startswith("rotate")]
     assert len(turning) > 20 and advice[turning].min() < -1

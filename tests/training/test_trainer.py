@@ -19,7 +19,7 @@ from bee_training.runs import CHECKPOINT_FILE
 from bee_training.trainer import train
 
 ROLLOUT = 64
-SMALL = {"n_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8, "curve_games": 0}
+SMALL = {"n_envs": 8, "n_steps": 8, "batch_size": 32, "curve_games": 0}
 
 
 def start(out, game="queenz", **arguments):
@@ -80,7 +80,7 @@ def test_resuming_keeps_the_network_and_the_optimiser_and_deals_afresh(tmp_path,
     run = train("queenz", tmp_path, steps=ROLLOUT, resume=True)
     (_, first_deals), (restored, later_deals) = learners
     assert same_tensors(saved, restored) and not first_deals & later_deals
-    assert saved["optimiser.steps"] == 4 and state_in(tmp_path)["optimiser.steps"] == 6
+    assert saved["adam.table.step"] == 4 and state_in(tmp_path)["adam.table.step"] == 6
     assert (run.progress.steps, run.settings["seed"], run.game["options"]["players"]) == (3 * ROLLOUT, 5, 3)
     assert len(run.commands) == 2
 
@@ -156,7 +156,7 @@ def test_bad_arguments_create_nothing(tmp_path, arguments, message):
 
 def test_a_missing_extra_is_named_and_creates_nothing(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "sb3_contrib", None)
-    for module in ("ppo.learner", "ppo.update"):
+    for module in ("ppo.learner", "ppo.policy"):
         monkeypatch.delitem(sys.modules, f"bee_training.{module}")
     with pytest.raises(MissingExtraError, match="'train' extra"):
         start(tmp_path / "run")

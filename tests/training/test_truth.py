@@ -11,7 +11,7 @@ from bee_training.curve import Point, describe_gain
 from bee_training.trainer import train
 from bee_training.zero.learner import ZeroLearner
 
-SMALL_PPO = {"n_envs": 8, "n_steps": 8, "batch_size": 32, "width": 8}
+SMALL_PPO = {"n_envs": 8, "n_steps": 8, "batch_size": 32}
 
 
 def point(steps, rate, low, high):

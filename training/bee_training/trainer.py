@@ -29,6 +29,9 @@ ALGORITHMS = {
     "value": Algorithm("bee_training.value.learner", "ValueLearner", uses_torch=True),
     "zero": Algorithm("bee_training.zero.learner", "ZeroLearner", uses_torch=False),
 }
+#: Any of these settings, given or stored, makes `ppo` the first release's learner.
+RELEASED_PPO_SETTINGS = {"searcher", "search_share", "warm_start", "shaping", "lookahead", "width", "depth"}
+RELEASED_PPO = Algorithm("bee_training.released_ppo.learner", "ReleasedLearner", uses_torch=True)
 DEFAULT_MINUTES = 10
 #: The most that a kill loses. A checkpoint is a few megabytes, so it takes a tiny share of this.
 CHECKPOINT_SECONDS = 15.0
@@ -69,7 +72,7 @@ def train(
         defaults = {"mix_players": isinstance(game, str)}
         earlier, game, algo = None, load(game), algo or next(iter(ALGORITHMS))
     require(algo == "zero" or "start_from" not in given, "start_from (--start-from) needs --algo zero")
-    learner_type = _find_learner(algo)
+    learner_type = _find_learner(algo, defaults | given)
     defaults = learner_type.settings_type.defaults_for(game) | defaults
     chosen = validate(learner_type.settings_type, defaults | given, f"{algo} settings")
     if earlier:
@@ -144,10 +147,11 @@ def _game_to_resume(folder: Path, run: Run, game: str | Game) -> Game:
     return load_settings(run.game, folder / runs.RUN_FILE) if isinstance(game, str) else game
 
 
-def _find_learner(algo: str) -> type[Learner]:
+def _find_learner(algo: str, settings: dict[str, Any]) -> type[Learner]:
     if algo not in ALGORITHMS:
         raise unknown("algo", algo, ALGORITHMS)
-    return getattr(import_extra(ALGORITHMS[algo].module, "train"), ALGORITHMS[algo].learner)
+    found = RELEASED_PPO if algo == "ppo" and RELEASED_PPO_SETTINGS & settings.keys() else ALGORITHMS[algo]
+    return getattr(import_extra(found.module, "train"), found.learner)
 
 
 def _describe_call(game: Game, arguments: dict[str, Any]) -> str:

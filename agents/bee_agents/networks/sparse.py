@@ -99,7 +99,7 @@ def split(game: Game, weights: Float32s) -> Tensors:
 
 
 def is_sparse(weights: Weights) -> bool:
-    """Whether a `champion`'s weights are of this network, and not of `--algo value`'s."""
+    """Whether weights are of this network, and not of one that the first release had."""
     return "head.weight" in weights.tensors
 
 

@@ -1,72 +1,24 @@
-"""`--algo ppo`: MaskablePPO against its own past and a search agent, after a warm start by imitation."""
+"""`--algo ppo`: sb3-contrib's MaskablePPO as it comes, with `ChangesPolicy`, against the policy itself."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import torch
-from pydantic import Field, model_validator
+from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 
+from bee_agents.networks import sparse
 from bee_agents.networks.weights import Tensors
 from bee_envs.engine import Game, make_agent
-from bee_training.learner import Resources, Settings, Update, player_counts
-from bee_training.ppo.pool import Rivals, Snapshot, Snapshots
-from bee_training.ppo.self_play import SelfPlayEnv, open_table, share_slots
-from bee_training.ppo.shaping import Shaping
-from bee_training.ppo.update import GuidedPPO
-from bee_training.tensors import load_state, save_state
+from bee_training.learner import Resources, Update
+from bee_training.ppo.environment import PositionEnv, measure_scale
+from bee_training.ppo.policy import ChangesPolicy
+from bee_training.ppo.self_play import open_tables, summarise_rollout
+from bee_training.ppo.settings import PpoSettings
+from bee_training.tensors import live_state, load_state, save_state
 
-#: The teacher's first weight in the loss. A network that looks ahead begins as the teacher, and only needs
-#: holding near it until its value head can tell good changes from noise.
-TEACHING, TEACHING_WITH_LOOKAHEAD = 3.0, 0.1
-
-
-class PpoSettings(Settings):
-    #: The only opponent, in place of the pool.
-    opponent: str | None = None
-    #: The pool's search agent. By default it is `greedy` with the narrow beam that `mcts` simulates with.
-    searcher: str | None = None
-    search_share: float = Field(0.5, ge=0, le=1)
-    #: The share of the slots that have the game's own player count, when counts are mixed.
-    main_share: float = Field(0.75, ge=0, le=1)
-    #: The share of the run over which the pull towards the teacher fades.
-    warm_start: float = Field(1.0, ge=0, le=1)
-    shaping: Shaping = "estimate"
-    #: Whether the player also weighs each legal step's gap. Otherwise it only observes.
-    lookahead: bool = True
-    width: int = Field(128, ge=1, le=4096)
-    depth: int = Field(2, ge=1, le=16)
-    #: Many games at once spread Python's cost, which is paid for each step of each opponent's turn.
-    n_envs: int = Field(1024, ge=2, le=4096)
-    n_steps: int = Field(16, ge=1, le=1024)
-    batch_size: int = Field(2048, ge=2)
-    #: New steps cost little more than a second pass over old ones, and teach more.
-    n_epochs: int = Field(1, ge=1, le=100)
-    #: It falls to 0 over the run.
-    learning_rate: float = Field(0.004, gt=0, le=1)
-    gamma: float = Field(0.99, ge=0, le=1)
-    gae_lambda: float = Field(0.7, ge=0, le=1)
-    ent_coef: float = Field(0.01, ge=0)
-
-    @model_validator(mode="after")
-    def _check_batches(self) -> Self:
-        if self.n_envs * self.n_steps % self.batch_size:
-            raise ValueError(
-                f"batch_size must divide n_envs × n_steps, which is {self.n_envs * self.n_steps}"
-            )
-        return self
-
-
-_NETWORK_SETTINGS = {"width", "depth", "lookahead"}
-_SB3_SETTINGS = {"n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "ent_coef"}
-
-
-def _open_env(game: Game, settings: PpoSettings, seed: int) -> SelfPlayEnv:
-    games = player_counts(game, settings)
-    sizes = share_slots(games, game, settings.n_envs, settings.main_share)
-    tables = [open_table(each, size, seed) for each, size in zip(games, sizes, strict=True)]
-    return SelfPlayEnv(tables, settings.shaping)
+_FIGURES = "policy_gradient_loss", "value_loss", "entropy_loss", "approx_kl", "clip_fraction"
 
 
 class PpoLearner:
@@ -75,33 +27,27 @@ class PpoLearner:
     quick_settings = "sample=false"
 
     def __init__(self, game: Game, settings: PpoSettings, seed: int, resources: Resources) -> None:
-        self._settings, self._action_count = settings, game.num_actions
+        self._game, self._settings, self._seed = game, settings, seed
         self.search: dict[str, Any] = {}
-        self._rng = np.random.default_rng(seed)
-        self.env = _open_env(game, settings, seed)
-        self.model = GuidedPPO(
+        self._rate = settings.learning_rate
+        self.env = PositionEnv(open_tables(game, settings, seed), measure_scale(game), seed)
+        self.model = MaskablePPO(
+            ChangesPolicy,
             self.env,
-            **settings.model_dump(include=_SB3_SETTINGS),
-            policy_kwargs={"inputs": game.observation_size, **settings.model_dump(include=_NETWORK_SETTINGS)},
+            learning_rate=lambda _: self._rate,
+            **settings.for_sb3(),
+            policy_kwargs={"game": game, "optimizer_kwargs": {"eps": 1e-8, "fused": True}},
             seed=seed % 2**32,  # all that NumPy's global generator takes
             device=resources.device,
         )
-        self.model.set_logger(Logger(None, []))
-        self._updates = torch.zeros(())
-        #: The share of the warm start that is still to come. Extending a run does not bring it back.
-        self._warmth = torch.tensor(float(settings.warm_start > 0))
-        self._pool = Snapshots(self.weights())
-        self._snapshots = [Snapshot(self._pool.draw(self._rng), seed) for _ in self.env.tables]
-        self._seat_opponents(game, seed)
-
-    def _seat_opponents(self, game: Game, seed: int) -> None:
-        settings = self._settings
-        searcher = settings.searcher or f"greedy:beam={game.spec.search.rollout_beam}"
-        for table, snapshot in zip(self.env.tables, self._snapshots, strict=True):
-            agent = make_agent(searcher if settings.opponent is None else settings.opponent, seed)
-            if hasattr(agent, "reset"):
-                agent.reset(table.game, 0, seed)  # one that cannot play this game is refused now
-            table.set_opponent(settings.opponent or Rivals(snapshot, agent, settings.search_share))
+        assert isinstance(self.model.policy, ChangesPolicy)
+        self.policy = self.model.policy
+        if settings.opponent is not None:
+            for table in self.env.tables:
+                agent = make_agent(settings.opponent, seed)
+                if hasattr(agent, "reset"):
+                    agent.reset(table.game, 0, seed)  # one that cannot play this game is refused now
+            self.env.set_opponent(settings.opponent)
 
     def begin(self) -> None:
         pass
@@ -109,49 +55,36 @@ class PpoLearner:
     def warm_up(self) -> None:
         pass
 
-    def _follow_schedule(self, elapsed: float) -> None:
-        if self._warmth:
-            self._warmth.clamp_(max=max(0.0, 1 - elapsed / self._settings.warm_start))
-        first = TEACHING_WITH_LOOKAHEAD if self._settings.lookahead else TEACHING
-        self.model.teaching = first * self._warmth.item() ** 2
-        self.model.rate = self._settings.learning_rate * (1 - elapsed)
-        self.env.advises = self._settings.lookahead or self.model.teaching > 0
-
     def update(self, stopped: Callable[[], bool], elapsed: float) -> Update | None:
         """One rollout, and the gradient steps over it."""
-        model, steps = self.model, self._settings.n_envs * self._settings.n_steps
-        self._follow_schedule(elapsed)
-        for snapshot in self._snapshots:
-            snapshot.network = self._pool.draw(self._rng)
-        model.figures, self.env.endings = {}, []
+        model, settings, logger = self.model, self._settings, Logger(None, [])
+        self._rate = settings.learning_rate * (1 - elapsed)
+        if settings.opponent is None:
+            for table in self.env.tables:
+                table.set_opponent(self.policy.as_agent(sample=True, seed=self._seed))
+        model.set_logger(logger)
+        self.env.endings = []
         # SB3 would write its log at a second iteration, which never comes.
+        steps = settings.n_envs * settings.n_steps
         model.learn(steps, lambda *_: not stopped(), log_interval=2, reset_num_timesteps=False)
-        if not model.figures:
+        if not logger.name_to_value:
             return None
-        self._updates += 1
-        self._pool.take(self.weights(), int(self._updates))
-        figures = {f"train/{name}": value for name, value in model.figures.items()}
-        if self.env.endings:
-            figures["games/return"], figures["games/score"] = np.mean(self.env.endings, axis=0).tolist()
-        played = model.rollout_buffer.actions.astype(np.int64).ravel()
-        return Update(
-            steps, len(self.env.endings), figures, np.bincount(played, minlength=self._action_count)
-        )
+        figures = {name: float(logger.name_to_value[f"train/{name}"]) for name in _FIGURES}
+        return summarise_rollout(self.env, model.rollout_buffer.actions, figures)
 
     def weights(self) -> Tensors:
-        return self.model.policy.weights()
+        weights, scale, gain = self.policy.snapshot()
+        numbers = {"scale": np.array([scale], np.float32), "gain": np.array([gain], np.float32)}
+        return sparse.split(self._game, weights) | numbers
 
     def _live_state(self) -> Iterator[tuple[str, torch.Tensor]]:
-        yield from ((name, part.detach()) for name, part in self.model.policy.named_parameters("network"))
-        yield from self.model.optimiser.live_state()
-        yield from {"updates": self._updates, "warmth": self._warmth}.items()
+        return live_state(self.policy, self.policy.optimizer)
 
     def state(self) -> Tensors:
-        return save_state(self._live_state()) | self._pool.state()
+        return save_state(self._live_state())
 
     def restore(self, state: Tensors) -> None:
         load_state(self._live_state(), state)
-        self._pool.restore(state)
 
     def close(self) -> None:
         pass

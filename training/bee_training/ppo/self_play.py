@@ -1,5 +1,6 @@
 """The environment that PPO learns in: a table for each player count, side by side in one `VecEnv`."""
 
+import abc
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,8 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 from bee_agents.random import RandomAgent
 from bee_envs.adapters.one_seat import OneSeatBatch
 from bee_envs.engine import Array, Game, Purpose, derive_seed, require
-from bee_training.ppo.imitation import Teacher
-from bee_training.ppo.shaping import Shaping, find_leads
+from bee_training.learner import Update, player_counts
+from bee_training.ppo.settings import PpoSettings
 from bee_training.vec_env import SharedVecEnv
 
 
@@ -44,55 +45,66 @@ def open_table(game: Game, slots: int, seed: int) -> OneSeatBatch:
     return table
 
 
+def open_tables(game: Game, settings: PpoSettings, seed: int) -> list[OneSeatBatch]:
+    games = player_counts(game, settings)
+    sizes = share_slots(games, game, settings.n_envs, settings.main_share)
+    return [open_table(each, size, seed) for each, size in zip(games, sizes, strict=True)]
+
+
 class SelfPlayEnv(SharedVecEnv):
-    """Each slot is one seat's trajectory. Its reward is the game's return, plus each change in its lead.
+    """Each slot is one seat's trajectory. Its reward is the game's return, plus each change in its lead."""
 
-    An observation is the game's, followed by the teacher's advice on each action.
-    """
-
-    def __init__(self, tables: Sequence[OneSeatBatch], shaping: Shaping) -> None:
+    def __init__(self, tables: Sequence[OneSeatBatch], inputs: gymnasium.spaces.Box) -> None:
         self.tables = tables
         #: The games that have ended. Whoever reads them clears them.
         self.endings: list[Ending] = []
-        #: Once nothing reads the advice, it can be left at zero.
-        self.advises = True
-        self._teachers = [Teacher(table.batch) for table in tables]
-        self._shaping = shaping
-        self._leads = self._find_leads()
+        self._inputs = inputs
+        self._leads = self._all_leads()
         self._splits = np.cumsum([table.size for table in tables])
-        game = tables[0].game
-        inputs = gymnasium.spaces.Box(-np.inf, np.inf, (game.observation_size + game.num_actions,))
-        super().__init__(int(self._splits[-1]), inputs, game.num_actions, None)
+        super().__init__(int(self._splits[-1]), inputs, tables[0].game.num_actions, None)
 
-    def _find_leads(self) -> Array:
-        return np.concatenate([find_leads(table.batch, table.seats, self._shaping) for table in self.tables])
+    @abc.abstractmethod
+    def _find_leads(self, table: OneSeatBatch) -> Array:
+        """The learner's lead in each slot, in the units of the reward."""
+
+    @abc.abstractmethod
+    def _observe(self, number: int, rows: Array) -> None:
+        """Fill the zeroed observations of the table with that number."""
+
+    def _all_leads(self) -> Array:
+        return np.concatenate([self._find_leads(table) for table in self.tables])
 
     def action_masks(self) -> Array:
         return np.concatenate([table.batch.masks for table in self.tables]).view(np.bool_)
 
     def reset(self) -> Array:
         """The games go on: the tables come ready dealt."""
-        observations = np.zeros((self.num_envs, *(self.observation_space.shape or ())), np.float32)
-        parts = np.split(observations, self._splits[:-1])
-        for table, teacher, rows in zip(self.tables, self._teachers, parts, strict=True):
-            rows[:, : table.game.observation_size] = table.batch.observations
-            if self.advises:
-                teacher.advise(rows)
+        observations = np.zeros((self.num_envs, *self._inputs.shape), self._inputs.dtype)
+        for number, rows in enumerate(np.split(observations, self._splits[:-1])):
+            self._observe(number, rows)
         return observations
 
     def step_wait(self) -> VecEnvStepReturn:
         moves = zip(self.tables, np.split(self._actions, self._splits[:-1]), strict=True)
         returns = np.concatenate([table.step(actions) for table, actions in moves])
-        rewards = returns + self._find_leads() - self._leads
+        rewards = returns + self._all_leads() - self._leads
         dones = np.concatenate([table.done for table in self.tables])
         for table in self.tables:
             if len(ended := np.flatnonzero(table.done)):
                 scores = table.batch.final_scores[ended, table.seats[ended]]
                 self.endings += map(Ending, table.payoffs[ended], scores)
                 table.reset(ended)
-        self._leads = self._find_leads()
+        self._leads = self._all_leads()
         infos: list[dict[str, Any]] = [{}] * self.num_envs
         return self.reset(), rewards.astype(np.float32), dones, infos
 
     def close(self) -> None:
         pass
+
+
+def summarise_rollout(env: SelfPlayEnv, actions: Array, losses: dict[str, float]) -> Update:
+    figures = {f"train/{name}": value for name, value in losses.items()}
+    if env.endings:
+        figures["games/return"], figures["games/score"] = np.mean(env.endings, axis=0).tolist()
+    chosen = np.bincount(actions.astype(np.int64).ravel(), minlength=env.tables[0].game.num_actions)
+    return Update(actions.size, len(env.endings), figures, chosen)

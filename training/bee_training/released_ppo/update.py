@@ -7,8 +7,8 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 from torch import Tensor
 
-from bee_training.ppo.policy import Policy, Verdict, log_softmax
-from bee_training.ppo.whitening import Whitening
+from bee_training.released_ppo.policy import Policy, Verdict, log_softmax
+from bee_training.released_ppo.whitening import Whitening
 
 
 class Steps(NamedTuple):

@@ -6,6 +6,7 @@ import numpy as np
 
 from bee_agents.networks.policy import Network, lay_out
 from bee_agents.networks.weights import Tensors
+from bee_agents.policies.released import ReleasedPolicy
 from bee_agents.ppo import NetworkAgent
 from bee_envs.engine import Agent, Array, Batch, Game, State, act_in_batch
 
@@ -44,10 +45,15 @@ class Snapshot(NetworkAgent):
 
     def __init__(self, network: Network, seed: int) -> None:
         super().__init__(sample=False, seed=seed)
-        self.network = network
+        self._network = network
 
-    def _network_for(self, game: Game) -> Network:
-        return self.network
+    def replace(self, network: Network) -> None:
+        self._network = network
+        if self._workspace:
+            self._workspace[1].network = network
+
+    def _new_workspace(self, game: Game) -> ReleasedPolicy:
+        return ReleasedPolicy(game, self._network)
 
 
 class Rivals:

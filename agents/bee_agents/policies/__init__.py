@@ -1,0 +1,1 @@
+"""The policies that `ppo` plays by, in jitted code without torch."""
