@@ -50,11 +50,11 @@ TRIALS = {
 }
 
 
-def _rate(agent: Standing) -> str:
+def describe_rate(agent: Standing) -> str:
     return f"{agent.win_rate:.1%} ({100 * agent.ci_low:.1f}–{100 * agent.ci_high:.1f})"
 
 
-def _train(game: Game, folder: Path, **settings: Any) -> Any:
+def train_afresh(game: Game, folder: Path, **settings: Any) -> Any:
     """A run that was cut short begins again, since a resumed one would not be the same."""
     shutil.rmtree(folder, ignore_errors=True)
     return train(game, folder, **{"algo": "zero", "workers": 1, "curve_games": 0} | settings).progress
@@ -63,10 +63,10 @@ def _train(game: Game, folder: Path, **settings: Any) -> Any:
 def run_trial(trial: Trial, folder: Path) -> dict[str, Any]:
     game = bee_envs.load(trial.game, players=2, components=trial.components)
     untrained = folder.with_name(f"{folder.name}-untrained")
-    _train(game, untrained, steps=1, seed=trial.seed, learning_rate=1e-12)
+    train_afresh(game, untrained, steps=1, seed=trial.seed, learning_rate=1e-12)
     before = run_arena(game, [f"{untrained}:simulations=0", trial.opponent], UNTRAINED_GAMES, SEED)
     started = time.process_time()
-    done = _train(game, folder, minutes=trial.minutes, seed=trial.seed)
+    done = train_afresh(game, folder, minutes=trial.minutes, seed=trial.seed)
     core_minutes = (time.process_time() - started) / 60
     after = run_arena(game, [f"{folder}:simulations=0", trial.opponent], GAMES, SEED)
     own, other = after.agents
@@ -77,8 +77,8 @@ def run_trial(trial: Trial, folder: Path) -> dict[str, Any]:
         "Core minutes": f"{core_minutes:.1f}",
         "Games played": f"{done.games:,}",
         "Against": f"`{trial.opponent}`",
-        "Untrained": _rate(before.agents[0]),
-        "Trained": _rate(own),
+        "Untrained": describe_rate(before.agents[0]),
+        "Trained": describe_rate(own),
         "Mean scores": f"{own.mean_score:.1f} to {other.mean_score:.1f}",
         "Time a game": f"{times[0] / times[1]:.2f}×",
     }
@@ -88,7 +88,7 @@ def run_pace(name: str, folder: Path) -> dict[str, Any]:
     """Self-play games a second, learning included."""
     game, paces = bee_envs.load(name, players=2), {}
     for algo, workers in (("value", 1), ("zero", 1), ("zero", 2)):
-        done = _train(game, folder, algo=algo, workers=workers, minutes=PACE_MINUTES)
+        done = train_afresh(game, folder, algo=algo, workers=workers, minutes=PACE_MINUTES)
         paces[algo, workers] = done.games / done.seconds
     return {
         "Game": game.spec.title,

@@ -92,12 +92,17 @@ def test_the_agent_gives_what_torch_gives_at_every_player_count(name, tmp_path):
 
 def test_actions_are_drawn_by_their_probabilities_and_judged_alike_later():
     learner = opinionated()
-    observations, expected = torch.tensor(learner.env.reset()[:1]).repeat(3000, 1), probabilities_of(learner)[0]
+    observations, expected = (
+        torch.tensor(learner.env.reset()[:1]).repeat(3000, 1),
+        probabilities_of(learner)[0],
+    )
     actions, values, logs = learner.policy(observations)
     torch.testing.assert_close(logs.exp(), expected[actions], atol=1e-5, rtol=1e-3)
     torch.testing.assert_close(actions.bincount(minlength=len(expected)) / 3000, expected, atol=0.03, rtol=0)
     entropy = torch.special.entr(expected).sum().repeat(3000)
-    torch.testing.assert_close(learner.policy.evaluate_actions(observations, actions), (values, logs, entropy))
+    torch.testing.assert_close(
+        learner.policy.evaluate_actions(observations, actions), (values, logs, entropy)
+    )
 
 
 def test_a_narrower_mask_is_obeyed_and_an_empty_one_refused():
@@ -172,7 +177,11 @@ def test_a_stopped_update_learns_nothing():
 
 def test_a_released_setting_brings_the_released_learner_and_its_defaults(tmp_path):
     run = train("connect_four", tmp_path, steps=1, curve_games=0, width=8, **SMALL)
-    assert (run.settings["lookahead"], run.settings["gamma"], run.settings["learning_rate"]) == (True, 0.99, 0.004)
+    assert (run.settings["lookahead"], run.settings["gamma"], run.settings["learning_rate"]) == (
+        True,
+        0.99,
+        0.004,
+    )
     assert "trust.weight" in read_tensors(tmp_path / "weights.safetensors")[0]
 
 

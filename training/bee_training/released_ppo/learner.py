@@ -35,12 +35,10 @@ class ReleasedSettings(PpoSettings):
     lookahead: bool = True
     width: int = Field(128, ge=1, le=4096)
     depth: int = Field(2, ge=1, le=16)
-
-    @classmethod
-    def defaults_for(cls, game: Game) -> dict[str, Any]:
-        """The first release's, for the settings that both learners have."""
-        rollouts = {"main_share": 0.75, "n_envs": 1024, "n_steps": 16, "batch_size": 2048, "n_epochs": 1}
-        return rollouts | {"learning_rate": 0.004, "gamma": 0.99, "gae_lambda": 0.7, "ent_coef": 0.01}
+    # The first release's defaults, where today's differ.
+    batch_size: int = Field(2048, ge=2)
+    learning_rate: float = Field(0.004, gt=0, le=1)
+    gamma: float = Field(0.99, ge=0, le=1)
 
 
 _NETWORK_SETTINGS = {"width", "depth", "lookahead"}

@@ -56,7 +56,7 @@ def _act(
         if state.is_over or state.player != table.seat:
             continue
         if table.taken == table.length:
-            table.length = choose_move(state, rules[0], player, style, samples, table.history)
+            table.length = choose_move(state, rules[0], player, style.temperature, samples, table.history)
             table.taken = 0
             for index in range(table.length):
                 table.move[index] = player.move[index]

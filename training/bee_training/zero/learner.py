@@ -36,7 +36,7 @@ SCALE_SHARE = 0.25
 #: What the learning rate falls to, as a share of its start.
 LAST_RATE = 0.05
 #: The defaults for a game without features, whose network must find its own and so needs more varied games.
-FROM_OBSERVATION = {"temperature": 0.07, "td_lambda": 0.4, "weight_decay": 0.1}
+FROM_OBSERVATION = {"temperature": 0.07, "opening_moves": 16, "td_lambda": 0.4, "weight_decay": 0.1}
 
 
 class ZeroSettings(Settings):
@@ -49,6 +49,8 @@ class ZeroSettings(Settings):
     temperature: float = Field(0.02, ge=0, le=10)
     first_temperature: float = Field(0.3, ge=0, le=10)
     exploring: float = Field(0.3, gt=0, le=1)
+    #: Each game of self-play begins with up to this many random moves.
+    opening_moves: int = Field(0, ge=0, le=10_000)
     td_lambda: float = Field(0.8, ge=0, le=1)
     #: How often each position is learnt from.
     epochs: int = Field(2, ge=1, le=100)
@@ -138,7 +140,8 @@ class ZeroLearner:
         temperature = settings.temperature + (settings.first_temperature - settings.temperature) * exploring
         rate = settings.learning_rate * math.sqrt(self._team.size) * (1 - (1 - LAST_RATE) * elapsed)
         lesson = Lesson(rate, settings.weight_decay, settings.batch_size, settings.epochs if learns else 0)
-        return Task(self._state, self._scale, Style(temperature, settings.td_lambda), lesson, moves, seed)
+        style = Style(temperature, settings.td_lambda, settings.opening_moves)
+        return Task(self._state, self._scale, style, lesson, moves, seed)
 
     def _rescale(self, scale: float) -> None:
         """Change the scale and keep the values, as PopArt does (van Hasselt and others, 2016)."""

@@ -38,6 +38,8 @@ from bee_training.zero.samples import (
 
 #: Quantiles of the Gumbel distribution. The best of values with such noise is a draw from their softmax.
 _GUMBEL = -np.log(-np.log((np.arange(2048) + 0.5) / 2048)).astype(np.float32)
+#: A temperature at which values no longer matter.
+_AT_RANDOM = 1000.0
 
 _next_move = bind(next_move, "next_move", EVALUATOR)
 
@@ -47,6 +49,7 @@ class Style(NamedTuple):
 
     temperature: float  # as a share of the network's scale
     td_lambda: float
+    opening_moves: int = 0  # a game of self-play begins with up to this many random moves
 
 
 class Player(NamedTuple):
@@ -70,7 +73,7 @@ def new_player(game: Game, networks: Array) -> Player:
 
 @jit
 def choose_move(
-    world: GameState, rules: GameRules, player: Player, style: Style, samples: Samples, history: History
+    world: GameState, rules: GameRules, player: Player, temperature: float, samples: Samples, history: History
 ) -> int:
     """Choose the mover's move, keep its end as a sample, and return how many actions it has.
 
@@ -88,7 +91,7 @@ def choose_move(
         else:
             value = expected_lead(tried, rules, seat, player.networks)
         best = max(best, value)
-        noisy = value + style.temperature * network.scale * _GUMBEL[below(player.rng, 0, len(_GUMBEL))]
+        noisy = value + temperature * network.scale * _GUMBEL[below(player.rng, 0, len(_GUMBEL))]
         if noisy > highest or length == 0:  # a network that has diverged must still finish its games
             highest, played, length = noisy, value, walk.depth + 1
             copy_record(chosen, tried)
@@ -124,8 +127,11 @@ def play_games(
     while games == 0 or (totals.moves < last_move and games < len(leads) and not is_half_full(samples)):
         deal(world, rule_set, next_word(player.rng, 0))
         begin_history(history)
+        opening = below(player.rng, 0, style.opening_moves + 1) if style.opening_moves else 0
         while not world.is_over:
-            choose_move(world, rule_set, player, style, samples, history)
+            temperature = _AT_RANDOM if opening > 0 else style.temperature
+            choose_move(world, rule_set, player, temperature, samples, history)
+            opening -= 1
             copy_record(world, player.states[CHOSEN])
             settle(world, rule_set)
         write_targets(world, rule_set, samples, history, player.networks[0].scale, style.td_lambda)

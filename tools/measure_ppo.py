@@ -1,0 +1,69 @@
+"""`python -m tools.measure_ppo PAGE FOLDER [GAME...]`: measure what `--algo ppo` learns, for the manual.
+
+Each game is trained from nothing on one core, and FOLDER keeps its run and its figures, so the same command
+carries on after a stop. The page gets every game that FOLDER holds. Run it on a quiet machine.
+"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import bee_envs
+from bee_benchmarks.arena import run_arena
+from bee_benchmarks.pages import markdown_table, split_page, write_figures
+from bee_envs.engine import State
+from bee_envs.support.files import read_json, write_json
+from tools.measure_zero import FIVE, SEED, describe_rate, train_afresh
+
+GAMES = 400
+#: Agents that never vary would otherwise repeat one game of Radioactive Bees, which has one deal.
+OPENING_TURNS = 2
+
+
+class FirstLegal:
+    def act(self, state: State) -> int:
+        return state.legal_actions()[0]
+
+
+def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
+    game, untrained = bee_envs.load(name, players=2), folder.with_name(f"{folder.name}-untrained")
+    train_afresh(game, untrained, algo="ppo", steps=1, learning_rate=1e-12)
+    started = time.process_time()
+    done = train_afresh(game, folder, algo="ppo", minutes=minutes)
+    core_minutes = (time.process_time() - started) / 60
+
+    def wins(agent: Path, opponent: object) -> str:
+        openings = OPENING_TURNS if name == "radioactive_bees" else 0
+        result = run_arena(game, [str(agent), opponent], GAMES, SEED, workers=1, opening_turns=openings)
+        return describe_rate(result.agents[0])
+
+    return {
+        "Game": game.spec.title,
+        "Core minutes": f"{core_minutes:.1f}",
+        "Steps": f"{done.steps:,}",
+        "Against its untrained self": wins(folder, str(untrained)),
+        "Against the first legal action": wins(folder, FirstLegal()),
+        "The same, untrained": wins(untrained, FirstLegal()),
+        "Against `greedy`": wins(folder, "greedy"),
+    }
+
+
+def main(
+    page: Path, folder: Path, games: Annotated[list[str] | None, typer.Argument()] = None, minutes: float = 10
+) -> None:
+    """Train the games that FOLDER lacks, and rewrite the figures in PAGE."""
+    split_page(page, "ppo")  # refuse a wrong page before the long play
+    folder.mkdir(parents=True, exist_ok=True)
+    for name in games or FIVE:
+        if not (figures := folder / f"{name}.json").exists():
+            row = run_trial(name, folder / name, minutes)
+            write_json(figures, row)
+            print(*row.values(), sep=" | ", flush=True)
+    rows = [read_json(path) for name in FIVE if (path := folder / f"{name}.json").exists()]
+    write_figures(page, "ppo", [markdown_table(list(rows[0]), [list(row.values()) for row in rows])])
+
+
+if __name__ == "__main__":
+    typer.run(main)
