@@ -23,6 +23,7 @@ from bee_envs.engine import (
     activate,
     allow,
     award,
+    below,
     count_legal,
     end_game,
     end_turn,
@@ -69,6 +70,8 @@ FAULTS = {
     "peeking bank": "banked points change with what seat . cannot know",
     "peeking preparation": "is_preparing changes with what the mover cannot know",
     "long preparation": "is_preparing joins more than 8 decisions",
+    "roll in decide": "decide draws from state.streams during '(draw|double)'. Set state.chance_pending",
+    "draw in decide": "decide draws, shows or scores something hidden",
 }
 (EMPTY_MASK, ENDLESS, LOST_CARD, LOUD, SILENT, _, _, PEEKING_OBSERVATION, PEEKING_MASK) = range(1, 10)
 (UNSORTED, FROZEN, STRAY, NO_WINNER, NEGATIVE) = range(11, 16)
@@ -79,6 +82,7 @@ _FIRST_OF_FEATURES = ["", *FAULTS].index("stray feature")
 (PEEKING_FEATURES, FORESEEING, PEEKING_BANK, PEEKING_PREPARATION, DAWDLING) = range(
     READS_MASK + 1, READS_MASK + 6
 )
+EARLY_ROLL, EARLY_DRAW = DAWDLING + 1, DAWDLING + 2
 FEATURES = FeatureSet(most_active=3)
 LEFT = FEATURES.group("left", cards=CARDS + 1)
 
@@ -139,6 +143,11 @@ def decide(state, rules, action):
         return
     state.doubled[state.player] |= action
     state.factor, state.chance_pending = action + 1, True
+    if rules.fault == EARLY_ROLL:
+        state.factor += below(state.streams, 1, 2)
+    if rules.fault == EARLY_DRAW:
+        state.chance_pending = False
+        resolve_chance(state, rules)
 
 
 @jit

@@ -42,7 +42,7 @@ class ChampionSettings(AgentSettings):
 
 def default_settings(game: Game, weights: Weights | None = None) -> dict[str, Any]:
     """The settings with which these weights, or the shipped ones, play unless they are given others."""
-    if weights is None and not shipped_file("champion", game.name).is_file():
+    if weights is None and not shipped_file("champion", game.spec.original.name).is_file():
         return correction_search(game)
     weights = weights or shipped_weights("champion", game)
     checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)

@@ -120,6 +120,7 @@ from bee_envs.engine.toolkit.records import (
     widen,
 )
 from bee_envs.engine.toolkit.seeds import Purpose, check_seed, derive_seed
+from bee_envs.engine.variants import variant
 from bee_envs.support.checks import Name, Points
 from bee_envs.support.errors import BadInputError, IllegalActionError, MissingExtraError, require, unknown
 
@@ -268,6 +269,7 @@ __all__ = [
     "uniform",
     "unknown",
     "unsquash",
+    "variant",
     "where_positive",
     "widen",
     "win_share",

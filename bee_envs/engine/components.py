@@ -398,8 +398,8 @@ def _read_earlier(path: Path, own: Entries) -> list[Entries]:
 def default_components(spec: GameSpec) -> Components:
     """The game's own components."""
     if not spec.components_file:
-        return Components(spec.name, {}, "")
+        return Components(spec.original.name, {}, "")
     text = read_text(spec.components_file)
     own = _entries(parse_toml(text, spec.components_file))
     earlier = _read_earlier(Path(spec.components_file).with_suffix(".earlier.toml"), own)
-    return Components(spec.name, own, text, earlier, spec.box.sheets)
+    return Components(spec.original.name, own, text, earlier, spec.box.sheets)

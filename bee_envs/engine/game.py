@@ -21,7 +21,7 @@ from bee_envs.engine.planes import Planes
 from bee_envs.engine.playouts import Playouts, run_playouts
 from bee_envs.engine.positions import read_position
 from bee_envs.engine.registry import find_spec, portable
-from bee_envs.engine.spec import HOOKS, Action, Config, GameSpec
+from bee_envs.engine.spec import Action, Config, GameSpec
 from bee_envs.engine.state import PICKLE_FORMAT, State, check_pickle_format, draw
 from bee_envs.engine.toolkit.features import features_record, observed_features
 from bee_envs.engine.toolkit.header import MAX_ACTIONS, MAX_OBSERVATION
@@ -36,9 +36,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 @functools.cache
 def _linker(spec: GameSpec) -> Linker:
-    hooks = {name: getattr(spec, name) for name in HOOKS if getattr(spec, name)}
     layout = [dtype_of(record).descr for record in (spec.state, spec.rules, spec.observation)]
-    return Linker(spec.name, hooks, layout)
+    return Linker(spec.name, spec.hooks, layout)
 
 
 class Game:
@@ -128,6 +127,11 @@ class Game:
         require(is_paired, f"{self.name} must give both features and feature_set, or neither")
         is_paired = (self.spec.write_planes is None) == (self.spec.plane_layout is None)
         require(is_paired, f"{self.name} must give both write_planes and plane_layout, or neither")
+        readers = self.spec.position, self.spec.check_position, self.spec.from_dict
+        require(
+            not any(readers) or (all(readers) and self.spec.to_dict),
+            f"{self.name} must give position, check_position and from_dict together with to_dict, or not at all",
+        )
 
     @functools.cached_property
     def planes(self) -> Planes:

@@ -157,6 +157,21 @@ class SearchHints:
     champion_trust: float = 0.7
 
 
+@dataclass(frozen=True)
+class HouseRule:
+    """What sets a variant apart from its original. `variant` makes one.
+
+    Attributes:
+        original: The game that it changes.
+        text: The rule in words.
+        untold: The replacements that the game's narrator was not written for.
+    """
+
+    original: "GameSpec"
+    text: str
+    untold: frozenset[Callable[..., Any]]
+
+
 def _no_draws(position: Mapping[str, Any]) -> Mapping[str, Sequence[str]]:
     return {}
 
@@ -246,14 +261,16 @@ class GameSpec:
     #: The jitted `write_planes(view, rules, planes)` draws the planes from an `observation` record.
     write_planes: Callable[[Any, Any, Any], None] | None = None
 
-    #: The keys and types of the game's position dict.
-    position: type[Position]
-    #: `to_dict(state, rules, config, viewer)`: the game's own keys. A viewer of None sees everything.
-    to_dict: Callable[[Any, Any, Any, int | None], dict[str, Any]]
+    #: `to_dict(state, rules, config, viewer)`: the game's own keys. A viewer of None sees everything. Without
+    #: it, a seat's view holds its observation.
+    to_dict: Callable[[Any, Any, Any, int | None], dict[str, Any]] | None = None
+    #: The keys and types of the game's position dict. Give this and the next two with `to_dict`, or none of
+    #: the three. Without them, a position is read back only if it has not been edited.
+    position: type[Position] | None = None
     #: The game's invariants: `check_position(position, config)` raises ValueError where one is broken.
-    check_position: Callable[[Any, Any], None]
+    check_position: Callable[[Any, Any], None] | None = None
     #: `from_dict(position, state, rules, config)` fills the game's own fields from a checked position.
-    from_dict: Callable[[Any, Any, Any, Any], None]
+    from_dict: Callable[[Any, Any, Any, Any], None] | None = None
 
     #: `draw_text(scene)` gives a picture in plain text.
     draw_text: Callable[[Scene], str] | None = None
@@ -266,3 +283,16 @@ class GameSpec:
     prompt: Callable[[Scene], str] | None = None
     #: Puts each step into words. Without one, a step is told by its action's name and its points.
     narrator: "Narrator | None" = None
+
+    #: Set by `variant`, and None in any other game.
+    house_rule: HouseRule | None = None
+
+    @property
+    def original(self) -> "GameSpec":
+        """The game that this is a variant of, or else itself. The two share component files and weights."""
+        return self.house_rule.original if self.house_rule else self
+
+    @property
+    def hooks(self) -> dict[str, Callable[..., Any]]:
+        """The jitted functions that the game gives, by the names of their fields."""
+        return {name: getattr(self, name) for name in HOOKS if getattr(self, name)}

@@ -15,7 +15,8 @@ from xml.etree import ElementTree
 import numpy as np
 
 from bee_envs.engine import Agent, BadInputError, Game, GameSpec, State, available_agents, load, make_agent
-from bee_envs.testing import events, features, planes
+from bee_envs.engine.positions import SEAL_KEYS
+from bee_envs.testing import chance, events, features, planes
 from bee_envs.testing.faults import ConformanceError, expect
 
 #: The costly checks look at about this many positions of each game, and at its first and last.
@@ -126,6 +127,15 @@ def _check_secrets(state: State, seat: int, dice: random.Random) -> bool:
     return first != second
 
 
+def _hides(state: State, seat: int) -> bool:
+    """Whether the game says that there is something which `seat` does not know."""
+    spec = state.game.spec
+    if not spec.to_dict:
+        return spec.resample is not None
+    ignored = dict.fromkeys(("streams",) if spec.from_dict else ("streams", *SEAL_KEYS))
+    return state.to_dict(seat) | ignored != state.to_dict() | ignored
+
+
 def _check_agents(state: State, agents: Sequence[Agent], dice: random.Random) -> None:
     seed = dice.getrandbits(64)
     for agent in agents:
@@ -175,8 +185,9 @@ def _play(game: Game, seed: int, dice: random.Random) -> tuple[list[State], list
                 features.check_preparing(states)
                 return states, actions
             expect(len(states) <= game.longest_game, f"no end is reached in {game.longest_game} steps")
+            actions.append(dice.choice(states[-1].legal_actions()))
+            chance.check_decide(states[-1], actions[-1], seed + len(actions))
         states.append(states[-1].copy())
-        actions.append(dice.choice(states[-1].legal_actions()))
         states[-1].apply(actions[-1])
 
 
@@ -201,7 +212,7 @@ def check_game(
     continue identically, that pictures mark the legal actions, that events add up to the scores, that
     features fit their set and ignore the mask, that planes fit their layout, that symmetries move actions
     with their cells, that nothing hidden reaches a player, its features, its planes or the choice of `agents`
-    (by default the shipped searches), and that resamples vary.
+    (by default the shipped searches), that `decide` draws nothing, and that resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:
@@ -220,7 +231,7 @@ def check_game(
                 for seat in range(game.num_players):
                     planes.check_bounds(state, seat)
                     varied |= _check_secrets(state, seat, dice)
-                    hides |= state.to_dict(seat) | {"streams": None} != state.to_dict() | {"streams": None}
+                    hides |= _hides(state, seat)
                     features.check_secrets(state, seat, dice)
                 if not state.is_over:
                     _check_agents(state, players, dice)

@@ -33,7 +33,8 @@ def _is_preparing(state: State) -> bool:
     return not state.is_over and state.game.compile(_decide)(state.records, state.game.rules, -1)
 
 
-def _just_after(state: State, action: int) -> State:
+def just_after(state: State, action: int) -> State:
+    """The state after `decide` alone: chance may be pending, and the legal actions are out of date."""
     after = state.copy()
     state.game.compile(_decide)(after.records, state.game.rules, action)
     return after
@@ -98,7 +99,7 @@ def check_secrets(state: State, seat: int, dice: random.Random) -> None:
         _check_worlds(state, world, seat)
         shared = sorted(set(state.legal_actions()) & set(world.legal_actions()))
         for action in dice.sample(shared, min(TRIES, len(shared))):
-            after, other = _just_after(state, action), _just_after(world, action)
+            after, other = just_after(state, action), just_after(world, action)
             _check_blind_to_mask(after, seat)
             # Another seat's step may show something, such as its hand, and then the worlds can be told apart.
             if state.player == seat or np.array_equal(after.observe(seat), other.observe(seat)):

@@ -97,12 +97,12 @@ def mistyped(grid):
     return grid.cells[0, 0] + "one"
 
 
-def test_a_mistake_gets_numbas_message_and_leaves_numba_as_it_was():
+def test_a_mistake_is_still_numbas_error_and_leaves_numba_as_it_was():
     def settings():
         return gc.get_threshold(), numba.types.BaseFunction.get_call_type
 
     before = settings()
-    with pytest.raises(numba.TypingError, match=r"(?s)add.*test_compiler\.py"):
+    with pytest.raises(numba.TypingError, match=r"(?s)test_compiler\.py.*mistyped.*add"):
         Linker(next(NAMES), {}).compile(kernel(lambda grids: mistyped(grids[0])))(new_records(Grid))
     assert settings() == before
     assert compile_seconds() == compile_seconds()  # the clock has stopped

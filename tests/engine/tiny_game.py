@@ -14,7 +14,6 @@ from bee_envs.engine import (
     GameState,
     Int32,
     Int64s,
-    Position,
     Record,
     Schema,
     allow,
@@ -91,8 +90,4 @@ SPEC = GameSpec(
     list_actions=list_actions,
     decide=decide,
     observe=nothing,
-    position=Position,
-    to_dict=nothing,
-    check_position=nothing,
-    from_dict=nothing,
 )

@@ -52,6 +52,7 @@ def correction_search(game: Game, stored: Mapping[str, Any] | None = None) -> di
     A `champion_*` hint that the game sets comes before the weights', so that editing it takes effect.
     """
     defaults = _hinted(SearchHints())
-    usual = defaults | {"beam": min(game.spec.search.beam, MAX_BEAM)} | _CORRECTION_SEARCH.get(game.name, {})
+    usual = defaults | {"beam": min(game.spec.search.beam, MAX_BEAM)}
+    usual |= _CORRECTION_SEARCH.get(game.spec.original.name, {})
     own = {name: value for name, value in _hinted(game.spec.search).items() if value != defaults[name]}
     return _with_replies(usual) | dict(stored or {}) | _with_replies(own)

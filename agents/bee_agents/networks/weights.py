@@ -115,9 +115,14 @@ class Weights:
     #: The default settings of the search that plays with them, as far as the file gives any.
     search: dict[str, Any]
 
+    def check_layout(self, game: Game) -> None:
+        """Refuse another game or version. A variant has the layout of its original."""
+        fits = self.game_id in (game.id, f"{game.spec.original.name}-v{game.version}")
+        require(fits, f"{self.path} was trained for {brief(self.game_id)}, not {game.id}")
+
     def check_game(self, game: Game) -> None:
-        """Refuse another game or version. Warn of other options or components, which keep the same layout."""
-        require(game.id == self.game_id, f"{self.path} was trained for {brief(self.game_id)}, not {game.id}")
+        """As `check_layout`, and warn of other rules, options or components, which keep the layout."""
+        self.check_layout(game)
         options = json.loads(json.dumps(game.options))
         trained = dict(self.options)
         if isinstance(trained.get("players"), list) and game.num_players in trained["players"]:
@@ -129,6 +134,8 @@ class Weights:
         ]
         if not game.components.matches(self.components):
             other.append("other components")
+        if self.game_id != game.id:
+            other.append(f"the rules of {game.spec.original.name}")
         if other:
             message = f"{self.path} was trained with {', '.join(other)}, so it may play worse in this game"
             warnings.warn(message, stacklevel=2)
@@ -165,9 +172,10 @@ def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:
 def shipped_weights(agent: str, game: Game) -> Weights:
     """The weights that a bare `ppo` or `champion` plays with."""
     algo = "zero" if agent == "champion" else agent
+    file = shipped_file(agent, game.spec.original.name)
     require(
-        shipped_file(agent, game.name).is_file(),
+        file.is_file(),
         f"no {agent} weights are shipped for {game.name}: "
         f"run `bee train {game.name} --algo {algo} --out DIR`, and name DIR as the agent",
     )
-    return read_weights(shipped_file(agent, game.name), agent)
+    return read_weights(file, agent)

@@ -81,7 +81,8 @@ class Session:
     ) -> None:
         from bee_benchmarks.arena.results.folder import game_as_stored, read_manifest
 
-        self.game = game_as_stored(load_game(game_name, players, settings, components), read_manifest(out))
+        self.load = functools.partial(load_game, players=players, settings=settings, components=components)
+        self.game = game_as_stored(self.load(game_name), read_manifest(out))
         self.as_json, self.folder = as_json, out
         writes_anyway = kind == "tune" or not (as_json or kind == "power")
         self._stem = f"{self.game.name}-{kind}" if out is None and writes_anyway else None
@@ -236,6 +237,10 @@ def report(
 @_subcommand
 def compare(
     session: Session,
+    other_name: Annotated[
+        str | None,
+        typer.Argument(metavar="[OTHER]", help="The second rule set's game, such as a variant's FILE.py."),
+    ] = None,
     changes: Annotated[
         list[str] | None,
         typer.Option(
@@ -252,7 +257,7 @@ def compare(
     from bee_benchmarks.balance import run_compare
     from bee_benchmarks.balance.knobs import find_knob, turn
 
-    other = session.game.replace(components=changed_file)
+    other = (session.load(other_name) if other_name else session.game).replace(components=changed_file)
     values = {find_knob(other, key): value for key, value in split_settings(changes, "--with").items()}
     with session.running() as running:
         document = run_compare(session.game, turn(other, values), metrics=metrics or (), **running)

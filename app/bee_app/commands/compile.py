@@ -39,8 +39,8 @@ def _use_agents(game: Game) -> None:
 
     trained = [("ppo", "ppo"), ("champion", "champion:simulations=0")]
     names = ["greedy:epsilon=0.5", "mcts:simulations=1", "mcts:simulations=1,estimate=false"]
-    names += [name for agent, name in trained if shipped_file(agent, game.name).is_file()]
-    if (network := shipped_file("zero", game.name)).is_file():
+    names += [name for agent, name in trained if shipped_file(agent, game.spec.original.name).is_file()]
+    if (network := shipped_file("zero", game.spec.original.name)).is_file():
         names.append(f"{network}:simulations=0")
     for name in names:
         agent: Any = bee_agents.make(name, 0)

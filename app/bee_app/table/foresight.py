@@ -9,7 +9,6 @@ from typing import Any
 
 from bee_envs.engine import GameSpec, State, kernels, stepping
 from bee_envs.engine.events.watching import WatchedRules
-from bee_envs.engine.spec import HOOKS
 from bee_envs.engine.toolkit.records import narrow, widen
 
 #: The kinds of action that only turn a piece which a later step will place.
@@ -63,7 +62,7 @@ class _Course:
 
 @functools.cache
 def _watched_rules(spec: GameSpec) -> WatchedRules:
-    hooks = {name: getattr(spec, name) for name in HOOKS if getattr(spec, name)}
+    hooks = spec.hooks
     watchers: dict[str, Any] = {"decide": _Course.note_decision, "resolve_chance": _Course.note_chance}
     return WatchedRules(hooks, {hooks[name]: watchers[name] for name in watchers.keys() & hooks.keys()})
 

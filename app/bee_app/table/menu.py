@@ -57,7 +57,8 @@ class Menu:
             self._games[first.name] = first
 
     def _boxes_for(self, name: str) -> dict[str, Box | None]:
-        fitting = {box.label: box for box in self._boxes if box.components.game == name}
+        owner = self._games[name].components.game
+        fitting = {box.label: box for box in self._boxes if box.components.game == owner}
         return {**fitting, STANDARD: None}
 
     def describe(self) -> Json:

@@ -28,7 +28,9 @@ import numpy as np
 from numba.extending import is_jitted
 
 from bee_envs.engine.compiler import intrinsics
+from bee_envs.engine.compiler.binding import code_objects, is_marked
 from bee_envs.engine.compiler.marks import OPTIONS
+from bee_envs.engine.compiler.mistakes import JitError, explain_failures
 from bee_envs.engine.compiler.progress import Origin
 
 #: The releases of Numba that the shortcuts were tested with.
@@ -58,13 +60,6 @@ def _hash_source(file: str | None) -> str:
     """
     is_readable = file is not None and os.path.isfile(file)
     return hashlib.sha256(Path(str(file)).read_bytes() if is_readable else os.urandom(16)).hexdigest()
-
-
-def _code_objects(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _code_objects(constant)
 
 
 def _globals_loaded(code: CodeType) -> Iterator[str]:
@@ -119,11 +114,11 @@ class Linker:
 
     def _link(self, value: Any, names: list[str]) -> tuple[Any, object]:
         """What a copied function sees in place of the global `value`, and a description to hash."""
-        if is_jitted(value) or (isinstance(value, FunctionType) and "numba_options" in vars(value)):
+        if is_marked(value):
             if "hook_name" in vars(value):
                 value = self._hooks.get(vars(value)["hook_name"], value)
             if vars(value).get("numba_options") is OPTIONS["kernel"]:
-                raise TypeError(f"{value.__name__} is a kernel, so only Python can call it; mark it with jit")
+                raise JitError(f"{value.__name__} is a kernel, so only Python can call it; mark it with jit")
             return self._copy(value)
         if isinstance(value, ModuleType) and value.__name__.partition(".")[0] not in _VERSIONED:
             others = [name for name in names if name != value.__name__.rpartition(".")[2]]
@@ -136,7 +131,7 @@ class Linker:
     def _copy(self, marked: Any) -> tuple[Any, str]:
         if marked not in self._copies:
             if marked in self._linking:
-                raise TypeError(f"{marked.__name__} calls itself; jitted code must use a loop instead")
+                raise JitError(f"{marked.__name__} calls itself; jitted code must use a loop instead")
             self._linking.append(marked)
             self._reaches[marked] = set()
             try:
@@ -153,7 +148,7 @@ class Linker:
             options.pop("nopython", None)
         else:
             function, options = marked, getattr(marked, "numba_options", OPTIONS["jit"])
-        codes = list(_code_objects(function.__code__))
+        codes = list(code_objects(function.__code__))
         names = sorted({name for code in codes for name in code.co_names})
         loaded = sorted(
             {name for code in codes for name in _globals_loaded(code)} & function.__globals__.keys()
@@ -179,4 +174,6 @@ class Linker:
         is_kernel = options is OPTIONS["kernel"]
         self._reaches[marked].add(copy.__qualname__)
         vars(copy)["origin"] = Origin(self.name, is_kernel, frozenset(self._reaches[marked]))
-        return (backend.compile_as_kernel if is_kernel else backend.compile_as_callee)(copy, options), digest
+        if is_kernel:
+            return explain_failures(backend.compile_as_kernel(copy, options)), digest
+        return backend.compile_as_callee(copy, options), digest

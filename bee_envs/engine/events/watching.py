@@ -75,11 +75,13 @@ class WatchedRules:
         self._watchers = watchers
         self._watched = functools.cache(self._watch)
 
-    def run(self, story: Any, function: Function, *args: Any) -> None:
+    def run(self, story: Any, function: Function, *args: Any) -> Call:
         """Call a marked function. Each watcher that it meets gets `story`, and then the arguments."""
-        token = _RUN.set(_Run(story, []))
+        made: list[Call] = []
+        token = _RUN.set(_Run(story, made))
         try:
             self._link(function)(*args)
+            return made[0]
         finally:
             _RUN.reset(token)
 

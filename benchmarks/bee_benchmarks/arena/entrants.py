@@ -59,7 +59,7 @@ class Entrant:
         """The SHA-256 of the shipped weights that it plays this game with, if it plays with any."""
         if not self.installed or PATH_SETTING in self.installed.settings:
             return None
-        file = shipped_file(self.family, game.name)
+        file = shipped_file(self.family, game.spec.original.name)
         return sha256_of(file) if file.is_file() else None
 
     def describe(self) -> dict[str, Any]:

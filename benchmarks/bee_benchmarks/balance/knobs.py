@@ -82,9 +82,14 @@ def read_values(text: str) -> list[Any]:
     return values
 
 
+def _rule_set(game: Game) -> dict[str, Any]:
+    house_rule = game.spec.house_rule
+    rules = {"game": game.name, "house rule": house_rule.text if house_rule else "none"}
+    return rules | game.options | {key: c.value for key, c in game.components.items()}
+
+
 def differences(before: Game, after: Game) -> list[dict[str, Any]]:
-    """Each option and component that the two games set differently."""
-    old, new = (
-        game.options | {key: c.value for key, c in game.components.items()} for game in (before, after)
-    )
-    return [{"name": key, "before": old[key], "after": new[key]} for key in old if old[key] != new[key]]
+    """What the two games have differently: their names, house rules, options and components."""
+    old, new = _rule_set(before), _rule_set(after)
+    changed = [key for key in old | new if old.get(key) != new.get(key)]
+    return [{"name": key, "before": old.get(key), "after": new.get(key)} for key in changed]

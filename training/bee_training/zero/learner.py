@@ -81,15 +81,13 @@ def _read_start(game: Game, name: str) -> Weights:
     if name == "champion":
         if os.path.isfile(os.path.join(name, RUN_FILE)):
             warnings.warn("champion means the shipped network. For your run, write ./champion", stacklevel=1)
-        path = shipped_file("zero", game.name)
+        path = shipped_file("zero", game.spec.original.name)
         require(path.is_file(), f"no network is shipped for {game.name}, so there is none to start from")
     stored = read_weights(path, "champion")
     require(
         sparse.is_sparse(stored), f"{stored.path} was not trained by --algo zero, so that cannot carry it on"
     )
-    require(
-        stored.game_id == game.id, f"{stored.path} was trained for {brief(stored.game_id)}, not {game.id}"
-    )
+    stored.check_layout(game)
     return stored
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, Unpack
 
 import bee_envs
+from bee_benchmarks.arena.agent_files import describe_game
 from bee_benchmarks.arena.results.folder import game_as_stored
 from bee_benchmarks.balance.experiment import Games, on_shared_deals
 from bee_benchmarks.balance.figures import Document, correct_family, is_found, paired
@@ -55,16 +56,26 @@ def _describe_changes(rows: Sequence[Document]) -> list[Statement]:
     return said
 
 
+def _check_comparable(game: Game, other: Game) -> None:
+    require(game.num_players == other.num_players, "the two rule sets must have one player count")
+    one, two = game.spec, other.spec
+    require(
+        (one.score_sources, one.endings) == (two.score_sources, two.endings),
+        f"{one.name} and {two.name} differ in their score sources or endings, so they share no metrics",
+    )
+    require(one is two or game.id != other.id, f"both games are called {one.name}; give each its own name")
+
+
 def run_compare(
     game: str | Game, other: str | Game, *, metrics: Sequence[str] = (), **running: Unpack[Running]
 ) -> Document:
     """What `bee balance compare --json` prints. `games` is the number for each rule set."""
     lab = Lab("compare", bee_envs.load(game), **running)
     changed = game_as_stored(bee_envs.load(other), lab.defaults.manifest.get("other"))
-    is_alike = changed.spec is lab.game.spec and changed.num_players == lab.game.num_players
-    require(is_alike, "the two rule sets must be of one game and one player count, to share their deals")
+    _check_comparable(lab.game, changed)
     chosen, size = _choose_metrics(lab, metrics), lab.main_size(COMPARE_SECONDS / 2)
-    with lab.open(other=changed.settings(), metrics=[metric.name for metric in chosen]):
+    files = describe_game(changed)["game_files"] if changed.spec is not lab.game.spec else None
+    with lab.open(other=changed.settings(), other_files=files, metrics=[metric.name for metric in chosen]):
         sides = {"before": lab.game, "after": changed}
         experiments = [lab.experiment(name, side, [lab.entrant], size) for name, side in sides.items()]
         before, after = on_shared_deals(lab.play(experiments))

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from bee_envs.engine.compiler.intrinsics import each_bit, signed, unsigned
+from bee_envs.engine.positions.defaults import SealedPosition, observed, seal, unseal
 from bee_envs.engine.spec import Position
 from bee_envs.engine.toolkit.header import STREAMS, GameState
 from bee_envs.engine.toolkit.records import Array, blank, narrow, widen
@@ -34,11 +35,15 @@ def write_position(game: "Game", records: Array, viewer: int | None) -> dict[str
         ],
         "ending": spec.endings[state.ending] if state.is_over else None,
         "winners": list(each_bit(state.winners)),
-        **spec.to_dict(state, game.wide_rules, game.config, viewer),
     }
-    if viewer is None:
-        data["streams"] = [unsigned(word) for word in state.streams]
-    return plain(data)
+    if spec.to_dict:
+        data.update(spec.to_dict(state, game.wide_rules, game.config, viewer))
+    elif viewer is not None:
+        data.update(observed(game, records, viewer))
+    if viewer is not None:
+        return plain(data)
+    data["streams"] = [unsigned(word) for word in state.streams]
+    return plain(data) if spec.from_dict else seal(game, state, plain(data))
 
 
 def _read_header(game: "Game", position: Position, state: GameState) -> None:
@@ -80,7 +85,7 @@ def read_position(game: "Game", data: Mapping[str, Any]) -> tuple["Game", Array]
     is_whole = "version" in data and "streams" in data
     edition = fields.pop("edition", None) if game.components.editions > 1 else None
     editions = _possible_editions(game, edition, is_whole)
-    position = validate(spec.position, fields, source)
+    position = validate(spec.position or SealedPosition, fields, source)
     errors = []
     for edition in editions:
         try:
@@ -108,8 +113,12 @@ def _possible_editions(game: "Game", named: Any, is_whole: bool) -> list[Any]:
 
 
 def _read_record(game: "Game", position: Position) -> Array:
-    state = blank(game.spec.state)
+    spec = game.spec
+    state = blank(spec.state)
     _read_header(game, position, state)
-    game.spec.check_position(position, game.config)
-    game.spec.from_dict(position, state, game.wide_rules, game.config)
-    return narrow(game.spec.state, state)
+    if isinstance(position, SealedPosition):
+        unseal(game, position, state)
+    elif spec.check_position and spec.from_dict:
+        spec.check_position(position, game.config)
+        spec.from_dict(position, state, game.wide_rules, game.config)
+    return narrow(spec.state, state)
