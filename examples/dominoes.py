@@ -297,7 +297,9 @@ def is_preparing(state: Meadow, rules: MeadowRules) -> bool:
 
 
 def _letter_at(state: Meadow, cell: int) -> str:
-    letters = (name[0] for name, hexes in zip(NAMES, state.flowers, strict=True) if has_cell(load_cells(hexes), cell))
+    letters = (
+        name[0] for name, hexes in zip(NAMES, state.flowers, strict=True) if has_cell(load_cells(hexes), cell)
+    )
     return next(letters, ".")
 
 

@@ -16,6 +16,6 @@ def area_at(seat: Seat, colour: int, squares: int) -> int:
 SPEC = variant(
     "queenz",
     name="queenz_wild_hives",
-    rule="Orchids of one colour that are joined through hives are one area. The hives add no honey themselves.",
+    rule="Orchids of one colour that are joined through hives are one area. The hives do not count in it.",
     replace={scoring.area_at: area_at},
 )

@@ -130,7 +130,7 @@ class Game:
         readers = self.spec.position, self.spec.check_position, self.spec.from_dict
         require(
             not any(readers) or (all(readers) and self.spec.to_dict),
-            f"{self.name} must give position, check_position and from_dict together with to_dict, or not at all",
+            f"{self.name} must give position, check_position and from_dict together with to_dict, or none",
         )
 
     @functools.cached_property

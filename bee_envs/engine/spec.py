@@ -206,7 +206,7 @@ class GameSpec:
     observation: type[Record]
     #: The record that holds the options and components for jitted code.
     rules: type[GameRules] = GameRules
-    #: The game's variants, which `load` takes as keywords.
+    #: The game's options, which `load` takes as keywords.
     options: type[Schema] = Schema
     #: The values that an owner of the box may correct.
     components: type[Schema] = Schema

@@ -36,7 +36,7 @@ def variant(
             `check_position`, `rules_text`, `prompt` and `narrator`.
 
     Raises:
-        BadInputError: The name is the original's, a replacement does not fit, or the game would never call it.
+        BadInputError: The name is the original's, a replacement does not fit, or the game never calls it.
 
     Example:
         >>> from bee_envs.engine import jit
@@ -66,7 +66,7 @@ def variant(
 def _check_words(original: GameSpec, name: str, rule: str) -> None:
     require(
         original.house_rule is None,
-        f"{original.name} is a variant already; put all the replacements into one of {original.original.name}",
+        f"{original.name} is a variant already; make one variant of {original.original.name}",
     )
     require(
         isinstance(name, str) and re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*(?<!_v\d)", name),
@@ -111,5 +111,7 @@ def _check_calls(spec: GameSpec, original: GameSpec, bound: Mapping[Function, Fu
 def _rebound(narrator: Narrator, binding: Binding) -> Narrator:
     """The same watchers, on the variant's versions of the functions."""
     other = Narrator(round_of=binding.version(narrator.round_of))
-    other.watchers = {binding.version(key): binding.version(value) for key, value in narrator.watchers.items()}
+    other.watchers = {
+        binding.version(key): binding.version(value) for key, value in narrator.watchers.items()
+    }
     return other

@@ -58,7 +58,10 @@ def test_an_edited_position_is_refused(state, edit):
 
 
 def test_a_view_and_other_options_are_refused(state):
-    for game, position in (state.game, state.to_dict(0)), (state.game.replace(fault="endless"), state.to_dict()):
+    for game, position in (
+        (state.game, state.to_dict(0)),
+        (state.game.replace(fault="endless"), state.to_dict()),
+    ):
         with pytest.raises(BadInputError, match="only a seat's view, or is for other options"):
             game.state_from_dict(position)
 

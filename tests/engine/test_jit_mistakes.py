@@ -68,6 +68,11 @@ def varying_scratch(purse):
     return scratch(purse.coins)[0]
 
 
+@jit
+def wrong_type(purse):
+    return purse.coins + "one"
+
+
 MISTAKES = {
     list_literal: "It makes a list, but jitted code cannot allocate",
     comprehension: "It makes a list",
@@ -77,7 +82,8 @@ MISTAKES = {
     global_list: "COSTS is a list",
     own_dice: "It uses random. Draw from state.streams",
     misspelt_field: "no field called cions",
-    varying_scratch: "Numba says: .*scratch",
+    varying_scratch: "The length of a scratch array must be",
+    wrong_type: r"Numba says: No implementation .* add\(int8, Literal\[str\]\(one\)\)$",
 }
 
 

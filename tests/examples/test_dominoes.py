@@ -37,7 +37,9 @@ def places_on(meadow):
 def patch_at(meadow, start):
     patch = [start]
     for cell in patch:
-        patch += [near for near in HEX.neighbours(cell) if meadow.get(near) == meadow[start] and near not in patch]
+        patch += [
+            near for near in HEX.neighbours(cell) if meadow.get(near) == meadow[start] and near not in patch
+        ]
     return frozenset(patch)
 
 

@@ -72,7 +72,9 @@ def _callees(caller: Any) -> frozenset[Function]:
     return frozenset(callee for value in values for callee in _functions_in(value, names))
 
 
-def reachable(functions: Iterable[Any], callees: Callable[[Any], frozenset[Function]] = _callees) -> set[Function]:
+def reachable(
+    functions: Iterable[Any], callees: Callable[[Any], frozenset[Function]] = _callees
+) -> set[Function]:
     """These functions, and those that they call at any depth. `callees` may be a quicker way to the same."""
     found = set(filter(_is_function, functions))
     unread = list(found)

@@ -29,7 +29,7 @@ _LONGEST_REASON = 240
 
 
 class JitError(BadInputError, TypeError, numba.TypingError):
-    """A marked function breaks a rule of jitted code. With NUMBA_FULL_TRACEBACKS=1, Numba's own error comes."""
+    """A marked function breaks a rule of jitted code. NUMBA_FULL_TRACEBACKS=1 gives Numba's error."""
 
     def __init__(self, message: str) -> None:
         numba.TypingError.__init__(self, message, highlighting=False)
@@ -46,7 +46,7 @@ class _Failures(event.Listener):
 
     def on_end(self, compilation: Any) -> None:
         dispatcher, error = compilation.data["dispatcher"], sys.exception()
-        if error is None:  # Numba may try other types first
+        if error is None or tuple(compilation.data["args"]) in dispatcher.overloads:  # on a later try
             self.errors.pop(dispatcher, None)
         elif hasattr(dispatcher.py_func, "origin"):
             self.errors.setdefault(dispatcher, error)
@@ -74,16 +74,22 @@ def _fault_of_global(name: str, value: Any, dispatcher: Any) -> str | None:
     return f"It calls {name}, which is not marked. Put @jit above every function that jitted code calls."
 
 
-def _faults(dispatcher: Any) -> Iterator[tuple[int, str]]:
+def _faults(dispatcher: Any, error: BaseException) -> Iterator[tuple[int, str]]:
     """The line and the wording of each usual mistake in a function's bytecode."""
     function = dispatcher.py_func
     scope = vars(function.__globals__["__builtins__"]) | function.__globals__
+    missing = error.args if isinstance(error, KeyError) else ()  # how Numba says that a record lacks a field
     for code in code_objects(function.__code__):
         name, value = "", None
         for step in dis.get_instructions(code):
             line = (step.positions and step.positions.lineno) or code.co_firstlineno
             if step.opname in _MAKERS:
-                yield line, f"It makes a {_MAKERS[step.opname]}, but jitted code cannot allocate. {_FIXED_SIZE}"
+                yield (
+                    line,
+                    f"It makes a {_MAKERS[step.opname]}, but jitted code cannot allocate. {_FIXED_SIZE}",
+                )
+            if step.opname in ("LOAD_ATTR", "STORE_ATTR") and step.argval in missing:
+                yield line, f"The record has no field called {step.argval}."
             if step.opname == "LOAD_GLOBAL":
                 name, value = step.argval, scope.get(step.argval)
             elif step.opname in ("LOAD_ATTR", "LOAD_METHOD") and isinstance(value, ModuleType):
@@ -97,10 +103,10 @@ def _faults(dispatcher: Any) -> Iterator[tuple[int, str]]:
 
 
 def _numba_reason(error: BaseException) -> str:
-    """The first paragraph of what Numba says."""
+    """The first paragraph of what Numba says, or plainer words for it."""
     text = re.sub(r"Failed in \w+ mode pipeline \(step: .*\)", "", _COLOUR_CODE.sub("", str(error)))
-    if missing := re.search(r"Field '(\w+)' was not found in record", text):
-        return f"The record has no field called {missing[1]}."
+    if ">>> scratch(" in text:
+        return "The length of a scratch array must be a number or a global constant, and not a sum."
     text = re.split(r"\n\s*(?:There are \d+ candidate|File \"|During:)", text)[0]
     text = re.sub(r"Record\(.*?;\d+;(?:True|False)\)", "record", " ".join(text.split()))
     reason = text if len(text) <= _LONGEST_REASON else text[: _LONGEST_REASON - 1] + "…"
@@ -111,7 +117,7 @@ def _describe(dispatcher: Any, error: BaseException) -> str:
     code = dispatcher.py_func.__code__
     place = getattr(error, "loc", None)
     line = place.line if place and place.filename == code.co_filename else None
-    faults = list(_faults(dispatcher))
+    faults = list(_faults(dispatcher, error))
     faults = [fault for fault in faults if fault[0] == line] or faults
     line, fault = faults[0] if faults else (line or code.co_firstlineno, _numba_reason(error))
     linecache.checkcache(code.co_filename)

@@ -121,7 +121,8 @@ def rules_text(game: "Game") -> str:
         about = as_markdown(f"{spec.title}. {spec.original.summary}")
         text = f"{about}\n\nThis game comes without a text of its rules. Its kinds of move are: {kinds}."
     if spec.house_rule:
-        text += f"\n\n### House rule\n\nThis comes before all that is said above. {as_markdown(spec.house_rule.text)}"
+        rule = as_markdown(spec.house_rule.text)
+        text += f"\n\n### House rule\n\nThis overrides what is said above. {rule}"
     starts = [f"{start:+g} for {seat_name(seat)}" for seat, start in enumerate(game.head_start) if start]
     if starts:
         text += f"\n\n### Head start\n\nThe final scores are changed by {listed(starts)}."

@@ -32,7 +32,7 @@ class SealedPosition(Position):
 
     model_config = ConfigDict(extra="allow")
 
-    record: dict[str, Any] = {}
+    record: dict[str, Any] | None = None
     checksum: str = ""
 
 
@@ -84,4 +84,4 @@ def unseal(game: "Game", position: SealedPosition, state: GameState) -> None:
         "it was edited, is only a seat's view, or is for other options. To read such positions, give the "
         "GameSpec position, to_dict, check_position and from_dict",
     )
-    _fill(state, position.record)
+    _fill(state, position.record or {})
