@@ -52,13 +52,13 @@ def variant(
         raise unknown("field of a variant", key, OPEN_FIELDS)
 
     binding = Binding(replace)
-    values = vars(original) | {"title": f"{original.title} ({name})"} | fields
+    values = vars(original) | {"name": name, "title": f"{original.title} ({name})", "summary": rule} | fields
     values = {key: binding.version(value) for key, value in values.items()}
     if values["narrator"]:
         values["narrator"] = _rebound(values["narrator"], binding)
     bound = {old: binding.version(old) for old in replace}
     untold = frozenset(() if "narrator" in fields else bound.values())
-    spec = GameSpec(**values | {"name": name, "summary": rule})
+    spec = GameSpec(**values)
     _check_calls(spec, original, bound)
     return dataclasses.replace(spec, house_rule=HouseRule(original, rule, untold))
 

@@ -11,6 +11,7 @@ import connect_four
 import pytest
 
 import bee_envs
+from bee_benchmarks.arena.agent_files import describe_game, sha256_of
 from bee_envs.engine import BadInputError, Replay, award, jit, make_agent, registry, variant
 from bee_envs.engine.compiler.binding import reachable
 from bee_envs.games.queenz import garden, heuristic, scoring
@@ -76,6 +77,13 @@ def test_compare_takes_two_games_and_knows_its_files(three, three_file, capsys):
     assert "differs in other_files" in refusal(capsys, *command)
     assert "both games are called three" in refusal(capsys, "balance", "compare", three_file, "mine.py")
     assert "share no metrics" in refusal(capsys, "balance", "compare", "queenz", "pollen")
+
+
+def test_results_know_the_file_of_the_original_too(three):
+    Path("mine.py").write_text(Path(connect_four.__file__).read_text().replace('"connect_four"', '"mine"'))
+    replace = {bee_envs.load("mine.py").spec.decide: connect_four.decide}
+    game = bee_envs.load(variant("mine.py", name="yours", rule="The same.", replace=replace))
+    assert describe_game(game)["game_files"] == [sha256_of(Path("mine.py"))]
 
 
 def test_zero_learns_from_the_variants_games_and_names_its_weights(three, three_file, capsys):

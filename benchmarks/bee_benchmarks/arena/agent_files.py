@@ -133,6 +133,6 @@ def pin_helpers(file: Path) -> dict[str, Pin]:
 
 def describe_game(game: Game) -> dict[str, Any]:
     """A game's settings for a manifest, with the digests of its code if it was loaded from a file."""
-    file = game_file(game.spec)
-    pins = [Pin.of(file), *pin_helpers(file).values()] if file else []
+    files = filter(None, map(game_file, dict.fromkeys([game.spec, game.spec.original])))
+    pins = [pin for file in files for pin in (Pin.of(file), *pin_helpers(file).values())]
     return game.settings() | {"game_files": [pin.sha256 for pin in pins] or None}
