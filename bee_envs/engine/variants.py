@@ -52,8 +52,8 @@ def variant(
         raise unknown("field of a variant", key, OPEN_FIELDS)
 
     binding = Binding(replace)
-    values = vars(original) | {"name": name, "title": f"{original.title} ({name})", "summary": rule} | fields
-    values = {key: binding.version(value) for key, value in values.items()}
+    words: dict[str, Any] = {"name": name, "title": f"{original.title} ({name})", "summary": rule}
+    values = {key: binding.version(value) for key, value in (vars(original) | words | fields).items()}
     if values["narrator"]:
         values["narrator"] = _rebound(values["narrator"], binding)
     bound = {old: binding.version(old) for old in replace}
