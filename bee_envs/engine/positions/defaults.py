@@ -51,7 +51,7 @@ def _fill(record: Any, data: Mapping[str, Any]) -> None:
         if not field.dtype.names:
             record[name] = value
             continue
-        items = np.array(value, object)
+        items: Any = np.array(value, object)
         for index in np.ndindex(items.shape):
             _fill(field[index] if index else field, items[index])
 
