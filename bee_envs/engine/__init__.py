@@ -16,6 +16,7 @@ from bee_envs.engine.agents import (
 from bee_envs.engine.batch import Batch, SeatTrajectories, Successors, seat_trajectories
 from bee_envs.engine.box.checklist import Checklist
 from bee_envs.engine.box.guide import BoxGuide, Count
+from bee_envs.engine.box.pieces import PieceSet, Step, Use
 from bee_envs.engine.box.sheets import Sheet, SheetRow, runs_of
 from bee_envs.engine.compiler.binding import bind
 from bee_envs.engine.compiler.intrinsics import (
@@ -169,6 +170,7 @@ __all__ = [
     "MissingExtraError",
     "Name",
     "Narrator",
+    "PieceSet",
     "PlaneLayout",
     "Planes",
     "Playouts",
@@ -187,9 +189,11 @@ __all__ = [
     "SheetRow",
     "Slot",
     "State",
+    "Step",
     "Story",
     "Successors",
     "Symmetry",
+    "Use",
     "VectorPart",
     "Watch",
     "act_in_batch",

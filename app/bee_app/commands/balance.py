@@ -38,6 +38,8 @@ command = typer.Typer(help="Ask whether a game is fair, what matters in it, and 
 
 HEADINGS = {"findings": "Findings", "observations": "Measured", "open_questions": "Still open"}
 WIDTH = 100
+#: A longer list of pieces that have no effects is left to the page.
+MOST_ROWS = 20
 RUNS = Path("runs", "balance")
 
 Document = dict[str, Any]
@@ -60,7 +62,7 @@ Metrics = Annotated[
 
 
 class Session:
-    """The arguments that all five commands share."""
+    """The arguments that all the commands share."""
 
     def __init__(
         self,
@@ -180,6 +182,26 @@ def _print_mechanics(document: Document) -> None:
         )
 
 
+def _print_pieces(document: Document) -> None:
+    from bee_benchmarks.balance.wording import say
+
+    for piece_set in document["piece_sets"]:
+        if not piece_set["is_forced"] and len(piece_set["pieces"]) > MOST_ROWS:
+            continue
+        rows = [
+            [
+                piece["name"],
+                say(piece["take_rate"], True),
+                say(piece["yield"]) if piece["yield"] else "",
+                say(piece["effect"], signed=True) if piece["effect"] else "",
+                "fresh deals" if "first_look" in (piece["effect"] or ()) else "",
+            ]
+            for piece in piece_set["pieces"]
+        ]
+        print()
+        print_table([piece_set["name"], "taken when offered", "yield", "effect in points", ""], rows)
+
+
 def _print_changes(document: Document) -> None:
     from bee_benchmarks.balance.wording import say
 
@@ -232,6 +254,16 @@ def report(
     with session.running() as running:
         document = run_report(session.game, deep=deep, bar=bar or (), **running)
     session.show(document, _print_mechanics)
+
+
+@_subcommand
+def pieces(session: Session) -> None:
+    """Which card, tile, shape or crop is too strong or too weak."""
+    from bee_benchmarks.balance import run_pieces
+
+    with session.running() as running:
+        document = run_pieces(session.game, **running)
+    session.show(document, _print_pieces)
 
 
 @_subcommand

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bee_envs.engine.box.checklist import Checklist, Place
+from bee_envs.engine.box.pieces import PieceSet
 from bee_envs.engine.box.sheets import Sheet
 
 
@@ -50,3 +51,5 @@ class BoxGuide:
     sheets: Sequence[Sheet] = ()
     #: `draw_svg(game)` draws all the pieces and boards, most easily on a `bee_envs.drawing.Gallery`.
     draw_svg: Callable[[Any], str] | None = None
+    #: `piece_sets(config)`: a `PieceSet` for each kind of piece that `bee balance pieces` should compare.
+    piece_sets: Callable[[Any], Iterable[PieceSet]] = lambda config: ()

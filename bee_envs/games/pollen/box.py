@@ -8,6 +8,7 @@ from bee_envs.engine import BoxGuide, Checklist, Count, Game, Sheet, counted, re
 from bee_envs.games.pollen.actions import FACES, VALUES
 from bee_envs.games.pollen.components import PollenConfig, card_set, gifts_each
 from bee_envs.games.pollen.render import CARD_HEIGHT, CARD_WIDTH, TEAMS, draw_card, draw_flower
+from bee_envs.games.pollen.pieces import piece_sets
 from bee_envs.games.pollen.state import CARD_NAMES, MAX_SET
 
 PRINTED_FLOWERS_A_CARD = 3
@@ -95,4 +96,5 @@ GUIDE = BoxGuide(
     counts=counts,
     sheets=[Sheet.of_counts("insect_cards", "insects", range(VALUES))],
     draw_svg=draw_svg,
+    piece_sets=piece_sets,
 )

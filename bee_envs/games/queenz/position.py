@@ -48,7 +48,7 @@ from bee_envs.placement import SQUARE, to_corner
 Coordinate = Annotated[int, Strict(), Field(ge=0, lt=MAX_SQUARES)]
 Square = Annotated[tuple[Coordinate, Coordinate, str | None], Strict(False)]
 
-_LETTER_OF_OUTLINE = {
+LETTER_OF_OUTLINE = {
     tuple(map(tuple, outline)): letter
     for letter, outlines in zip(LETTERS, OUTLINES.tolist(), strict=True)
     for outline in outlines
@@ -142,9 +142,9 @@ def _fields_of(seat: SeatPosition) -> list[str]:
     letters = []
     for end in range(FIELD_SQUARES, len(cells) + 1, FIELD_SQUARES):
         outline = tuple(to_corner(cells[end - FIELD_SQUARES : end]))
-        require(outline in _LETTER_OF_OUTLINE, "each five squares must be a pentomino, in reading order")
+        require(outline in LETTER_OF_OUTLINE, "each five squares must be a pentomino, in reading order")
         require(SQUARE.is_connected(cells[:end]), "each field must share an edge with an earlier one")
-        letters.append(_LETTER_OF_OUTLINE[outline])
+        letters.append(LETTER_OF_OUTLINE[outline])
     return letters
 
 

@@ -14,6 +14,7 @@ from bee_envs.games.radioactive_bees.components import (
     turned_cells,
 )
 from bee_envs.games.radioactive_bees.render import RADIUS, WAX, Tile, draw_tile
+from bee_envs.games.radioactive_bees.pieces import piece_sets
 from bee_envs.games.radioactive_bees.state import ACTION_SHAPE, LETTERS, SHAPES
 from bee_envs.placement import check_drawing, fits_somewhere
 
@@ -139,4 +140,5 @@ GUIDE = BoxGuide(
     counts=counts,
     stuck_endings=("round_cap",),
     draw_svg=draw_svg,
+    piece_sets=piece_sets,
 )

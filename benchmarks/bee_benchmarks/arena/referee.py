@@ -32,6 +32,9 @@ class Played:
 
 
 class Recorder(Protocol):
+    def prepare(self, playing: Array) -> None:
+        """Called before the movers choose. An experiment may change their states here."""
+
     def see(self, actions: Array, playing: Array) -> None:
         """Called before each step of a sitting."""
 
@@ -103,6 +106,8 @@ class Referee:
             finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
+            if recorder:
+                recorder.prepare(playing)
             actions = self._ask(sitting, playing, played.clock)
             for entrant, listener in self._listeners.items():  # with any, a sitting has one game
                 played.clock[entrant, 0] += listener.tell(sitting, 0, int(actions[0]))

@@ -63,9 +63,10 @@ class Defaults:
         return today if first is None or is_same else first.games
 
     def quick_greedy(self, is_main_agent: bool) -> str:
-        """The `greedy` of restricted play, which as the main agent also plays the other player counts."""
+        """The `greedy` of restricted play. As the main agent, it plays other player counts and pieces too."""
         for name, experiment in self.experiments.items():
-            is_its = name.startswith("barred ") or (is_main_agent and re.match(r"\d+ players greedy", name))
+            is_side = re.match(r"\d+ players greedy|forced ", name)
+            is_its = name.startswith("barred ") or (is_main_agent and is_side)
             if is_its and experiment.agents and experiment.agents[-1].startswith("greedy"):
                 return experiment.agents[-1]
         return quick_greedy(self._game)

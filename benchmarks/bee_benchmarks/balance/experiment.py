@@ -5,16 +5,25 @@ import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from bee_benchmarks.arena.plan import Plan
-from bee_envs.engine import Array, BadInputError, Purpose, derive_seed
+from bee_envs.engine import Array, BadInputError, PieceSet, Purpose, derive_seed
 
 #: In place of a leader, when the lead is shared.
 NO_LEADER = -1
 GAME_FLOW = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
 #: For each kind of action: steps that played it, that had it beside another kind, and both at once.
 SURVEY = ("played", "optional", "chosen")
+#: For each piece, as in the engine's `Use`.
+USES = ("offered", "taken", "paid")
+
+
+class Forcing(NamedTuple):
+    """Places in the game's piece sets, and in that set. The deals take these pieces in turn."""
+
+    piece_set: int
+    pieces: tuple[int, ...]
 
 
 class UnmeasuredError(BadInputError):
@@ -29,6 +38,8 @@ class Experiment(Plan):
     game_seconds: float = 1.0  # a forecast, for tasks and progress; it changes no result
     surveys_kinds: bool = False
     barred: tuple[str, ...] = ()  # the kinds that the first entrant avoids
+    counts_pieces: bool = False
+    forcing: Forcing | None = None
     #: The measures that its folder was begun with, if a later release has added others.
     stored_measures: tuple[str, ...] = ()
 
@@ -42,7 +53,18 @@ class Experiment(Plan):
         game = self.game
         points = [f"points_{seat}_{name}" for seat in range(game.num_players) for name in self.sources]
         survey = [f"{count}_{kind}" for count in SURVEY for kind in game.action_kinds if self.surveys_kinds]
-        return tuple(map(_column, (*GAME_FLOW, *points, *survey, *["forced"] * bool(self.barred))))
+        forced = ["forced"] if self.barred else []
+        uses = [
+            f"{use}_{piece_set.name}_{piece}"
+            for piece_set in (self.piece_sets if self.counts_pieces else ())
+            for piece in range(len(piece_set.pieces))
+            for use in USES
+        ]
+        return tuple(map(_column, (*GAME_FLOW, *points, *survey, *forced, *uses)))
+
+    @property
+    def piece_sets(self) -> list[PieceSet]:
+        return list(self.game.spec.box.piece_sets(self.game.config))
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -53,7 +75,8 @@ class Experiment(Plan):
         return self.games * self.game_seconds
 
     def describe(self) -> dict[str, Any]:
-        return super().describe() | {"experiment": self.name, "measures": self.measures}
+        forcing = {"forcing": self.forcing} if self.forcing else {}
+        return super().describe() | {"experiment": self.name, "measures": self.measures} | forcing
 
     def agent_seed(self, entrant: int, turn: int) -> int:
         return derive_seed(super().agent_seed(entrant, turn), Purpose.AGENT, zlib.crc32(self.name.encode()))

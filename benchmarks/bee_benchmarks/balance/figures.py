@@ -119,5 +119,19 @@ def correct_family(family: Sequence[Document]) -> None:
             test["verdict"] = HIGHER if test["value"] > test["expected"] else LOWER
 
 
+def confirm(first_looks: Sequence[Document], fresh: Sequence[Document]) -> None:
+    """Replace flagged figures by their tests on fresh deals, which are one family.
+
+    A figure that was picked for being large is too large on average, so it is kept only as `first_look`.
+    """
+    correct_family(fresh)
+    for test, again in zip(first_looks, fresh, strict=True):
+        test |= again | {"first_look": interval_only(test)}
+
+
+def interval_only(test: Document) -> Document:
+    return {key: test[key] for key in ("value", "ci_low", "ci_high")}
+
+
 def is_found(test: Document) -> bool:
     return test.get("verdict") in (HIGHER, LOWER)

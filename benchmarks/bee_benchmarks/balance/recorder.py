@@ -5,6 +5,7 @@ import numpy as np
 from bee_benchmarks.arena.players import Sitting
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.experiment import NO_LEADER, SURVEY, Experiment
+from bee_benchmarks.balance.forcing import Forcer, UseCounter
 from bee_envs.engine import Array, copy_record, hooks, kernel
 from bee_envs.engine.stepping import next_automatic
 
@@ -37,6 +38,12 @@ class MeasureRecorder:
         self._decisions, self._choices, self._forced, self._turns = np.zeros((4, size), np.int64)
         self._survey = np.zeros((len(SURVEY), size, len(kinds)), np.int64)
         self._leaders = np.full((size, 1), NO_LEADER, np.int8)  # after each turn
+        self._uses = UseCounter(experiment, sitting) if experiment.counts_pieces else None
+        self._forcer = Forcer(experiment, experiment.forcing, sitting) if experiment.forcing else None
+
+    def prepare(self, playing: Array) -> None:
+        if self._forcer:
+            self._forcer.force(playing)
 
     def see(self, actions: Array, playing: Array) -> None:
         batch, game = self._batch, self._experiment.game
@@ -47,6 +54,8 @@ class MeasureRecorder:
         self._note_leaders(playing)
         if self._experiment.surveys_kinds:
             self._survey_kinds(actions, playing)
+        if self._uses:
+            self._uses.see(actions, playing)
         if self._experiment.barred:
             seats, count = np.where(playing, self._barred_seats, -1), game.compile(_count_barred)
             count(
@@ -96,7 +105,8 @@ class MeasureRecorder:
         points = records["points"][:, :seats, : len(experiment.sources)].reshape(len(records), -1)
         survey = list(self._survey) if experiment.surveys_kinds else []
         forced = [self._forced] if experiment.barred else []
-        columns = np.column_stack([*self._game_flow(), points, *survey, *forced])
+        uses = self._uses.columns() if self._uses else []
+        columns = np.column_stack([*self._game_flow(), points, *survey, *forced, *uses])
         return columns[:, [experiment.all_measures.index(name) for name in experiment.measures]]
 
 

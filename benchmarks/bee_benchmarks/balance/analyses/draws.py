@@ -1,17 +1,21 @@
 """Results by set-up draw. A draw is made by chance, so a difference between its items is caused by them."""
 
 import collections
+import math
 
 import numpy as np
 
 from bee_benchmarks.balance.experiment import Games
-from bee_benchmarks.balance.figures import Document, Sample, correct_family, is_found, split
+from bee_benchmarks.balance.figures import Document, Sample, confirm, correct_family, figure, is_found, split
+from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import find_metric, seat_metrics, words
 from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
 from bee_envs.engine import Array
 
 #: Each deal's draws are read in Python, so a longer run is judged on this many.
 MAX_DEALS = 50_000
+#: The report's main experiment has the deals of set 0, and its head start those of set 1.
+FRESH_DEALS = 2
 
 
 def _read_draws(games: Games) -> dict[str, dict[str, Array]]:
@@ -37,8 +41,8 @@ def _main_source(points: dict[str, Sample], is_in: Array, change: float) -> str:
     return max(points, key=lambda source: split(points[source], is_in)["value"] * np.sign(change))
 
 
-def measure_draws(games: Games) -> list[Document]:
-    """Deals with each item against those without. All of these tests are one family."""
+def _split_by_draws(games: Games) -> list[Document]:
+    """Deals with each item against those without."""
     games = games.first(MAX_DEALS)
     game = games.experiment.game
     metrics = [*seat_metrics(game), *([find_metric(game, "score")] if game.spec.score_sources else [])]
@@ -55,7 +59,34 @@ def measure_draws(games: Games) -> list[Document]:
             items.append({"name": item, "deals": int(is_in.sum()), "changes": changes, "main_source": source})
         if items:
             draws.append({"name": draw, "items": items})
-    correct_family([change for draw in draws for item in draw["items"] for change in item["changes"]])
+    return draws
+
+
+def _changes(draws: list[Document]) -> dict[tuple[str, str, str], tuple[Document, Document]]:
+    """Each test with its item, by the names of its draw, its item and its metric."""
+    return {
+        (draw["name"], item["name"], change["name"]): (item, change)
+        for draw in draws
+        for item in draw["items"]
+        for change in item["changes"]
+    }
+
+
+def measure_draws(lab: Lab, games: Games) -> list[Document]:
+    """All the tests are one family. Those that pass are only flagged, and are made again on fresh deals."""
+    draws = _split_by_draws(games)
+    changes = _changes(draws)
+    correct_family([change for _, change in changes.values()])
+    flagged = [key for key, (_, change) in changes.items() if is_found(change)]
+    if not flagged:
+        return draws
+    size = min(games.experiment.games, MAX_DEALS * games.experiment.deal_games)
+    (replay,) = lab.play([lab.experiment("fresh draws", lab.game, [lab.entrant], size, FRESH_DEALS)])
+    fresh = _changes(_split_by_draws(replay))
+    unseen = {"deals": 0}, figure(math.nan, math.nan, math.nan) | {"p_value": None}
+    again = [fresh.get(key, unseen) for key in flagged]
+    tests = [change | {"fresh_deals": item["deals"]} for item, change in again]
+    confirm([changes[key][1] for key in flagged], tests)
     return draws
 
 
@@ -76,8 +107,8 @@ def _describe_largest(draw: Document, about_score: bool) -> list[Statement]:
     else:
         effect, cause = f"{'helps' if is_up else 'hurts'} {change['name'].replace('.', ' ')}", ""
     detail = (
-        f"In the {counted(item['deals'], 'deal')} that have it, {change['label'].lower()} differs from the "
-        f"other deals by {say(change, change['is_share'], True)}{cause}."
+        f"In {counted(change['fresh_deals'], 'fresh deal')} that have it, {change['label'].lower()} differs "
+        f"from the other deals by {say(change, change['is_share'], True)}{cause}."
     )
     if others := dict.fromkeys(other["name"] for other, _ in found if other is not item):
         detail += f" Smaller or opposite differences: {listed(others)}."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bee_benchmarks.balance.experiment import Games, UnmeasuredError
-from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, paired
+from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, interval_only, paired
 from bee_benchmarks.balance.metrics import Metric, margins, metrics_of, words
 from bee_benchmarks.balance.wording import OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array
@@ -34,7 +34,7 @@ def _sources(games: Games) -> list[Document]:
         points = games.points(source)
         if points.any():
             winners, others = Sample.of(points, won), Sample.of(points, ~won)
-            gap = {key: paired(others, winners)[key] for key in ("value", "ci_low", "ci_high")}
+            gap = interval_only(paired(others, winners))
             found.append({"name": source, "winners": winners.figure(), "others": others.figure(), "gap": gap})
     return found
 

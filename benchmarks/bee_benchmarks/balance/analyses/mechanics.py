@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.balance.experiment import Experiment, Games
-from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, correct_family, is_found, paired
+from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, correct_family, interval_only, is_found, paired
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import words
 from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
@@ -65,7 +65,7 @@ def contest(games: Games) -> Document:
     result = {**games.heading(), "wins": wins.figure(), "win_gap": paired(others, wins), "points_gap": None}
     if game.spec.score_sources:
         gap = paired(Sample.of(games["scores"], ~is_first), Sample.of(games["scores"], is_first))
-        result["points_gap"] = {key: gap[key] for key in ("value", "ci_low", "ci_high")}
+        result["points_gap"] = interval_only(gap)
     if game.num_players > 1:
         result["wins"] = wins.rate_against(1 / game.num_players)
         del result["win_gap"]

@@ -115,7 +115,7 @@ def run_report(
             "seats": tables[0]["seats"],
             "seat_tables": tables,
             **_play_follow_ups(lab, main, tables[0], asked),
-            "draws": draws.measure_draws(main),
+            "draws": draws.measure_draws(lab, main),
             "course": game_flow.measure_game_flow(main),
             "luck": skill.intraclass(main["wins"]),
             "skill": skill.measure_ladder(played[len(seat_experiments) :]),
