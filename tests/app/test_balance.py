@@ -54,6 +54,13 @@ def test_the_other_commands_print_their_answers(capsys):
     assert "\n-2.0 " in balance(capsys, "sweep pollen head_start.0 -2..2:2 --games 10 --metric turns")
     assert "Give --games" in balance(capsys, "power pollen --games 100 --out pilot")
     assert "barred from" in balance(capsys, "report pollen --games 10 --bar move")
+    assert "dandelion, willow and poppy" in balance(capsys, "pieces pollen --games 2")
+
+
+def test_learnt_players_are_kept_even_with_json(capsys):
+    line = "balance power pollen --learn --learn-steps 1 --games 12 --workers 1 --json"
+    status, output, _ = bee(capsys, *line.split())
+    assert status == 0 and (Path(json.loads(output)["folder"]) / "players/present-1/run.json").exists()
 
 
 def test_tune_says_how_to_play_its_result(capsys):
@@ -86,6 +93,10 @@ def test_tune_says_how_to_play_its_result(capsys):
         ("tune queenz --vary hives=0..9 --target fair", "hives"),
         ("tune queenz --vary hives=0..5 --target nice", "write a target"),
         ("tune queenz --vary hives=0..5 --target ties<=20", "0.25 or 25%"),
+        ("pieces connect_four", "no pieces to compare"),
+        ("pieces pollen --learn --agent mcts", "--learn or --agent"),
+        ("compare pollen --learn-steps 100", "needs --learn"),
+        ("compare pollen --learn --learn-steps 0", "steps of learning"),
         ("power queenz --difference 0", "difference"),
         ("power queenz --power 1", "power"),
     ],

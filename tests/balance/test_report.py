@@ -6,6 +6,7 @@ import pytest
 
 import bee_envs
 from bee_benchmarks.balance import run_report
+from bee_benchmarks.balance.analyses import draws
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_envs.engine import BadInputError
@@ -30,12 +31,23 @@ def test_a_planted_overpaid_objective_card_is_named():
     def about_wheat(components):
         game = bee_envs.load("planet_bee", components=components)
         report = run_report(game, agent="random", games=400, bar=["sheep"])
-        return [said for said in report["findings"] if said["headline"].startswith("Wheat")]
+        score = report["draws"][0]["items"][2]["changes"][-1]
+        return [said for said in report["findings"] if said["headline"].startswith("Wheat")], score
 
-    (finding,) = about_wheat({"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
+    (finding,), score = about_wheat({"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
+    assert score["value"] != score["first_look"]["value"] and f"{score['value']:+.1f}" in finding["detail"]
     assert finding["headline"] == "Wheat objective: “card 3” raises scores"
     assert "chiefly through wheat objective" in finding["detail"]
-    assert about_wheat(None) == []
+    assert about_wheat(None)[0] == []
+
+
+def test_a_draw_that_fresh_deals_do_not_confirm_is_no_finding():
+    """The first look is at overpaid rules, and the fresh deals are played by the real ones."""
+    lab = Lab("report", bee_envs.load("planet_bee"), "random")
+    overpaid = lab.game.replace(components={"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
+    found = draws.measure_draws(lab, *lab.play([lab.experiment("main", overpaid, [lab.entrant], 400)]))
+    assert found[0]["items"][2]["changes"][-1]["first_look"]["ci_low"] > 5
+    assert {said.standing for said in draws.describe_draws(found)} == {"open_questions"}
 
 
 def test_connect_four_agrees_with_openspiel():

@@ -24,6 +24,10 @@ SHIPPED = Path(__file__).parents[1] / "shipped"
 Tensors = dict[str, Array]
 
 
+class OtherRulesWarning(UserWarning):
+    """A network is playing with other options or components than it was trained with."""
+
+
 def _check_format(path: Path, version: object) -> None:
     require(version is not None, f"{path} was not written by `bee train`: it has no format_version")
     require(
@@ -138,7 +142,7 @@ class Weights:
             other.append(f"the rules of {game.spec.original.name}")
         if other:
             message = f"{self.path} was trained with {', '.join(other)}, so it may play worse in this game"
-            warnings.warn(message, stacklevel=2)
+            warnings.warn(message, OtherRulesWarning, stacklevel=2)
 
 
 def _stored_dict(path: Path, metadata: Mapping[str, str], key: str) -> dict[str, Any]:

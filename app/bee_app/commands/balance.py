@@ -56,6 +56,13 @@ Out = Annotated[
         metavar="DIR", help="Keep the results here, not under runs/balance. The same command carries on."
     ),
 ]
+Learn = Annotated[
+    bool, typer.Option("--learn", help="First train players for each rule set, and let them play.")
+]
+LearnSteps = Annotated[
+    int | None,
+    typer.Option(help="The steps of each player's training; sized for the game unless given.", show_default=False),
+]
 Metrics = Annotated[
     list[str] | None, typer.Option("--metric", help="Test only this metric, such as seat.0. May be repeated.")
 ]
@@ -80,16 +87,23 @@ class Session:
         ray: Ray = None,
         out: Out = None,
         as_json: AsJson = False,
+        learn: Learn = False,
+        learn_steps: LearnSteps = None,
     ) -> None:
         from bee_benchmarks.arena.results.folder import game_as_stored, read_manifest
 
         self.load = functools.partial(load_game, players=players, settings=settings, components=components)
         self.game = game_as_stored(self.load(game_name), read_manifest(out))
         self.as_json, self.folder = as_json, out
-        writes_anyway = kind == "tune" or not (as_json or kind == "power")
+        writes_anyway = kind == "tune" or learn or not (as_json or kind == "power")
         self._stem = f"{self.game.name}-{kind}" if out is None and writes_anyway else None
         self._given: Running = {"agent": agent, "games": games, "effort": effort, "seed": seed}
         self._given |= {"workers": workers, "ray": ray, "opening_turns": opening_turns}
+        self._given["learn_steps"] = learn_steps
+        if learn:
+            from bee_training import train
+
+            self._given["learn"] = train
 
     @contextlib.contextmanager
     def _own_folder(self) -> Iterator[None]:

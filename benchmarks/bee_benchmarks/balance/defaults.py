@@ -56,11 +56,12 @@ class Defaults:
         names = self.manifest.get("metrics")
         return list(map(str, names)) if isinstance(names, list) else []
 
-    def main_size(self, today: int) -> int:
-        """The size of the first experiment, which is stored rounded up to whole deals."""
+    def main_size(self, today: int, parts: int) -> int:
+        """The size of the first experiment, which is stored in so many parts, each of whole deals."""
         first = next(iter(self.experiments.values()), None)
-        is_same = first is None or 0 <= first.games - today < max(self._game.num_players, 2)
-        return today if first is None or is_same else first.games
+        stored = parts * first.games if first else today
+        is_same = 0 <= stored - today < parts * max(self._game.num_players, 2)
+        return today if is_same else stored
 
     def quick_greedy(self, is_main_agent: bool) -> str:
         """The `greedy` of restricted play. As the main agent, it plays other player counts and pieces too."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from bee_benchmarks.arena.plan import Plan
+from bee_benchmarks.balance.figures import Sample
 from bee_envs.engine import Array, BadInputError, PieceSet, Purpose, derive_seed
 
 #: In place of a leader, when the lead is shared.
@@ -40,6 +41,8 @@ class Experiment(Plan):
     barred: tuple[str, ...] = ()  # the kinds that the first entrant avoids
     counts_pieces: bool = False
     forcing: Forcing | None = None
+    learners: int = 0  # how many learnt players share its deals
+    learns_apart: bool = False  # they are its own, even if another experiment has the same rules
     #: The measures that its folder was begun with, if a later release has added others.
     stored_measures: tuple[str, ...] = ()
 
@@ -65,6 +68,11 @@ class Experiment(Plan):
     @property
     def piece_sets(self) -> list[PieceSet]:
         return list(self.game.spec.box.piece_sets(self.game.config))
+
+    @property
+    def slug(self) -> str:
+        """Its name, for a folder."""
+        return "-".join(re.findall("[a-z0-9]+", self.name))[:60]
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -112,6 +120,14 @@ class Games:
         """Each seat's points from one source."""
         places = [self._place(f"points_{seat}_{source}") for seat in range(self.experiment.game.num_players)]
         return self.rows["measures"][:, places].reshape(self.deals, self.experiment.deal_games, -1)
+
+    def mean(self, values: Array, weights: Any = 1.0, is_rate: bool = False) -> Sample:
+        """The weighted mean of values that have a row for each of these deals."""
+        return Sample.of(values, weights, is_rate, self.experiment.learners)
+
+    def ratio(self, totals: Array, counts: Array, is_rate: bool = False) -> Sample:
+        """The ratio of two sums, from a total and a count for each of these deals."""
+        return Sample(totals, counts, is_rate, self.experiment.learners)
 
     def first(self, deals: int) -> "Games":
         return Games(self.experiment, self.rows[: deals * self.experiment.deal_games])

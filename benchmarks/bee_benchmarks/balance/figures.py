@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from bee_benchmarks.stats.corrections import holm
-from bee_benchmarks.stats.intervals import LEVEL, mean_interval, rate_and_worth, rate_interval
+from bee_benchmarks.stats.intervals import LEVEL, mean_and_variance, mean_interval, rate_and_worth, rate_interval
 from bee_envs.engine import Array
 
 #: JSON-ready data. A *figure* is one with `value`, `ci_low` and `ci_high`.
@@ -29,20 +29,41 @@ def figure(value: Any, low: Any, high: Any) -> Document:
     return {key: number if math.isfinite(number) else None for key, number in numbers.items()}
 
 
+def allow_for_training(found: Document, by_deal: Array, learners: int) -> Document:
+    """A figure that is also judged with each learnt player, and not each deal, as one observation.
+
+    The deals take the players in turn, and the spread of `by_deal` gives the figure's error. The wider of the
+    two intervals stands, and so does the larger p-value.
+    """
+    learners = min(learners, len(by_deal))
+    if learners < 2 or found["ci_low"] is None:
+        return found
+    players = np.arange(len(by_deal)) % learners
+    error = round(math.sqrt(mean_and_variance(np.bincount(players, by_deal), np.bincount(players))[1]), 12)
+    value, half = found["value"], stdtrit(learners - 1, (1 + LEVEL) / 2) * error
+    found = found | figure(value, min(found["ci_low"], value - half), max(found["ci_high"], value + half))
+    if found.get("p_value") is not None and error:
+        p_value = float(2 * stdtr(learners - 1, -abs(value - found["expected"]) / error))
+        found["p_value"] = max(found["p_value"], p_value)
+    return found
+
+
 @dataclass(frozen=True)
 class Sample:
-    """A mean, or a ratio, as a total and a count for each deal."""
+    """A mean, or a ratio, as a total and a count for each deal. `Games` makes them."""
 
     totals: Array
     counts: Array
     is_rate: bool = False
+    #: How many learnt players the deals take in turn, if any.
+    learners: int = 0
 
     @classmethod
-    def of(cls, values: Array, weights: Any = 1.0, is_rate: bool = False) -> "Sample":
+    def of(cls, values: Array, weights: Any = 1.0, is_rate: bool = False, learners: int = 0) -> "Sample":
         """The weighted mean of values whose first axis runs over deals."""
         values, weights = np.broadcast_arrays(values, np.asarray(weights, float))
         totals, counts = (array.reshape(len(values), -1).sum(axis=1) for array in (values * weights, weights))
-        return cls(totals, counts, is_rate)
+        return cls(totals, counts, is_rate, learners)
 
     @property
     def is_known(self) -> bool:
@@ -62,9 +83,16 @@ class Sample:
     def figure(self) -> Document:
         if not self.is_known:
             return figure(math.nan, math.nan, math.nan)
+        if not self.is_rate:
+            return self._with_training(figure(*mean_interval(self.totals, self.counts)))
+        is_counted = self.counts > 0
+        return self._with_training(figure(*rate_interval(self.totals[is_counted], self.counts[is_counted])))
+
+    def _with_training(self, found: Document) -> Document:
+        found = allow_for_training(found, self.by_deal, self.learners)
         if self.is_rate:
-            return figure(*rate_interval(self.totals[self.counts > 0], self.counts[self.counts > 0]))
-        return figure(*mean_interval(self.totals, self.counts))
+            found |= {"ci_low": max(found["ci_low"], 0.0), "ci_high": min(found["ci_high"], 1.0)}
+        return found
 
     def rate_against(self, expected: float) -> Document:
         """The figure, with the score test of Wilson's interval. Student's tails allow for few deals."""
@@ -72,7 +100,7 @@ class Sample:
         z = (rate - expected) * math.sqrt(worth / (expected * (1 - expected)))
         deals = len(self.totals)
         p_value = float(2 * stdtr(deals - 1, -abs(z))) if deals >= MIN_DEALS else None
-        return self.figure() | {"expected": expected, "p_value": p_value}
+        return self._with_training(self.figure() | {"expected": expected, "p_value": p_value})
 
 
 def _student(difference: float, variance: float, freedom: int, is_testable: bool) -> Document:
@@ -89,7 +117,8 @@ def paired(before: Sample, after: Sample) -> Document:
     changes = after.by_deal - before.by_deal
     deals = len(changes)
     counted = min(int(np.count_nonzero(sample.counts)) for sample in (before, after))
-    return _student(float(changes.mean()), changes.var() / max(deals - 1, 1), deals - 1, counted >= MIN_DEALS)
+    found = _student(float(changes.mean()), changes.var() / max(deals - 1, 1), deals - 1, counted >= MIN_DEALS)
+    return allow_for_training(found, changes, max(before.learners, after.learners))
 
 
 def split(sample: Sample, is_in: Array) -> Document:
@@ -105,7 +134,9 @@ def split(sample: Sample, is_in: Array) -> Document:
     pooled = sum(group.var() * len(group) for group in groups) / max(len(values) - 2, 1)
     variance = max(welch, pooled * sum(1 / len(group) for group in groups))
     is_testable = smaller >= MIN_GROUP and len(values) >= MIN_DEALS
-    return _student(float(groups[0].mean() - groups[1].mean()), variance, smaller - 1, is_testable)
+    found = _student(float(groups[0].mean() - groups[1].mean()), variance, smaller - 1, is_testable)
+    inside, outside = ((values - group.mean()) * len(values) / len(group) for group in groups)
+    return allow_for_training(found, np.where(is_in, inside, -outside), sample.learners)
 
 
 def correct_family(family: Sequence[Document]) -> None:

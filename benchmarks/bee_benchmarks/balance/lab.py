@@ -4,7 +4,8 @@ import contextlib
 import itertools
 import math
 import numbers
-import re
+import tempfile
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from bee_agents.networks.weights import OtherRulesWarning
 from bee_benchmarks.arena.agent_files import describe_game
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.referee import BATCH_SIZE, Played, Referee
@@ -19,13 +21,15 @@ from bee_benchmarks.arena.repeats import GameCounter, describe_repeats
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder, game_as_stored
 from bee_benchmarks.arena.results.store import Store, open_store
 from bee_benchmarks.arena.run import Progress
-from bee_benchmarks.balance.costs import game_seconds
+from bee_benchmarks.balance.costs import game_seconds, training_seconds
 from bee_benchmarks.balance.defaults import GAMES, Defaults
 from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import MIN_DEALS
+from bee_benchmarks.balance.learning import LEARNERS, LEARNT, School, Trainer, deal_together, part_name, share_out
 from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import AgentLike, Array, BadInputError, Game, Purpose, derive_seed, require
+from bee_envs.engine.agents import AgentName
 from bee_envs.engine.toolkit.seeds import check_seed
 from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import brief, import_extra
@@ -37,6 +41,8 @@ MAX_DEFAULT_GAMES = 20_000
 MAX_EFFORT = 500
 #: A task's forecast length for each seat, since each turn of a rotation is a batch of its own.
 TASK_SECONDS = 0.7
+#: Random turns before learnt players take over, in a game that always begins alike.
+OPENING_TURNS = 4
 
 
 class Running(TypedDict, total=False):
@@ -51,6 +57,8 @@ class Running(TypedDict, total=False):
     out: FolderName | None
     progress: Progress | None
     opening_turns: int
+    learn: Trainer | None
+    learn_steps: int | None
 
 
 @dataclass
@@ -65,7 +73,8 @@ class _Referees:
         if self.referee is None or self.referee.plan is not self.experiments[number]:
             self.close()
             self.referee = RecordingReferee(self.experiments[number])
-        return number, self.referee(games)
+        with warnings.catch_warnings(action="ignore", category=OtherRulesWarning):  # the lab says it once
+            return number, self.referee(games)
 
     def __getstate__(self) -> dict[str, Any]:
         return {"experiments": self.experiments, "referee": None}
@@ -84,6 +93,11 @@ def _tasks(experiments: Sequence[Experiment], firsts: Sequence[int]) -> Iterator
             yield number, range(start, min(start + stretch, experiment.games))
 
 
+def _has_one_deal(game: Game) -> bool:
+    first, *others = (game.new_state(seed).observe() for seed in range(8))
+    return all(np.array_equal(first, other) for other in others)
+
+
 @dataclass
 class Lab:
     kind: str
@@ -97,6 +111,8 @@ class Lab:
     out: FolderName | None = None
     progress: Progress | None = None
     opening_turns: int = 0
+    learn: Trainer | None = None
+    learn_steps: int | None = None
     #: The forecast for the whole command, if it will ask for more experiments later.
     expected_seconds: float = field(default=0.0, init=False)
 
@@ -109,14 +125,29 @@ class Lab:
         self.seed, self.entrant = check_seed(self.seed), enter(self.agent)
         self.defaults = Defaults(self.out, f"balance {self.kind}", self.game)
         self.game = game_as_stored(self.game, self.defaults.manifest)
+        self.school = self._open_school()
         is_greedy = self.entrant.settings == "greedy"
-        self.quick_greedy = enter(self.defaults.quick_greedy(is_main_agent=is_greedy))
+        self.quick_greedy = enter(self.defaults.quick_greedy(is_main_agent=is_greedy or bool(self.school)))
         self.side_entrant = self.quick_greedy if is_greedy else self.entrant
         #: A sentence for each experiment whose games repeated.
         self.repeats: list[str] = []
+        #: A sentence for each experiment whose rules the agent's network did not learn.
+        self.other_rules: list[str] = []
         self.folder: Path | None = None
+        self._home = Path()  # of the learnt players
+        self._training_seconds = 0.0
         self._numbers = itertools.count(1)
         self._seconds_done, self.total_games = 0.0, 0
+
+    def _open_school(self) -> School | None:
+        if self.learn is None:
+            require(self.learn_steps is None, "--learn-steps needs --learn")
+            return None
+        require(self.entrant.settings == "greedy", "give --learn or --agent, not both: learnt players play")
+        self.entrant = LEARNT
+        if not self.opening_turns and _has_one_deal(self.game):  # a learnt player never varies
+            self.opening_turns = max(OPENING_TURNS, self.game.num_players)
+        return School(self.learn, self.game, self.learn_steps, self.seed, self.defaults.manifest.get("learn"))
 
     def size(self, game: Game, entrants: Sequence[Entrant], seconds: float) -> int:
         """The games that fit in this much of one core, or enough for a test, times the effort."""
@@ -125,8 +156,11 @@ class Lab:
             self.effort * min(max(seconds / game_seconds(game, entrants), least), MAX_DEFAULT_GAMES)
         )
 
-    def main_size(self, seconds: float) -> int:
-        return self.games or self.defaults.main_size(self.size(self.game, [self.entrant], seconds))
+    def main_size(self, seconds: float, entrant: Entrant | None = None) -> int:
+        if self.games:
+            return self.games
+        today = self.size(self.game, [entrant or self.entrant], seconds)
+        return self.defaults.main_size(today, LEARNERS if self.school else 1)
 
     def experiment(
         self, name: str, game: Game, entrants: Sequence[Entrant], games: int, deals: int = 0, **options: Any
@@ -137,9 +171,18 @@ class Lab:
         seed = derive_seed(self.seed, Purpose.EVALUATION, -1, deals) if deals else self.seed
         options |= {"game_seconds": game_seconds(game, entrants), "opening_turns": self.opening_turns}
         experiment = Experiment(game, entrants, games, seed, name=name, **options)
-        stored = self.defaults.experiments.get(name)
+        stored, learners = self.defaults.experiments.get(name), 0
+        if LEARNT in entrants:
+            learners = experiment.learners or LEARNERS
+            round_games = learners * experiment.deal_games
+            whole = math.ceil(games / round_games) * round_games
+            experiment = replace(experiment, least_games=whole, learners=learners)
+            stored = self.defaults.experiments.get(part_name(name, 1))
+        else:
+            experiment = replace(experiment, learners=0)
         if stored and set(stored.measures) <= set(experiment.all_measures):
-            return replace(experiment, least_games=stored.games, stored_measures=tuple(stored.measures))
+            size = stored.games * max(learners, 1)
+            return replace(experiment, least_games=size, stored_measures=tuple(stored.measures))
         return experiment
 
     def side_experiment(
@@ -150,26 +193,69 @@ class Lab:
         return self.experiment(name, game, entrants, games, **options)
 
     @contextlib.contextmanager
-    def open(self, **question: Any) -> Iterator[None]:
+    def open(self, *other_games: Game, **question: Any) -> Iterator[None]:
         """Hold the folder. All that can be refused is refused first, so that a mistake leaves nothing."""
-        with contextlib.closing(Referee(self.experiment("", self.game, [self.entrant], 1))) as referee:
-            referee.seat_players()
-        if self.out is None:
+        if self.school:
+            self.school.choose_start([self.game, *other_games])
+        else:
+            referee = Referee(self.experiment("", self.game, [self.entrant], 1))
+            with contextlib.closing(referee), warnings.catch_warnings(action="ignore", category=OtherRulesWarning):
+                referee.seat_players()
+        with contextlib.ExitStack() as stack:
+            if self.out is not None:
+                self.folder = self._home = stack.enter_context(self._claim(self.out, question))
+            elif self.school:
+                self._home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
             yield
-            return
+
+    def _claim(self, out: FolderName, question: dict[str, Any]) -> contextlib.AbstractContextManager[Path]:
         for module in ("jinja2", "matplotlib"):  # which the page needs
             import_extra(module, "balance")
         sizes = {"games": self.games, "effort": float(self.effort), "seed": self.seed}
         sizes["opening_turns"] = int(self.opening_turns) or None
-        command = {**describe_game(self.game), "agent": self.entrant.describe(), **sizes, **question}
-        with claim_folder(self.out, f"balance {self.kind}", command) as self.folder:
-            yield
+        players = {"agent": self.entrant.describe(), "learn": self.school and self.school.describe()}
+        return claim_folder(out, f"balance {self.kind}", describe_game(self.game) | players | sizes | question)
 
     def play(self, experiments: Sequence[Experiment]) -> list[Games]:
-        """Play whatever the folder does not already hold."""
-        total = max(
-            self.expected_seconds, self._seconds_done + sum(experiment.seconds for experiment in experiments)
-        )
+        """Train and play whatever the folder does not already hold."""
+        if self.school:
+            parts = self._train(self.school, experiments)
+            rows = iter(self._play([part for each in parts for part in each]))
+            played = [deal_together(each[0], [next(rows) for _ in each]) for each in parts]
+        else:
+            self._note_other_rules(experiments)
+            played = self._play(experiments)
+        return [self._without_repeats(Games(*pair)) for pair in zip(experiments, played, strict=True)]
+
+    def _note_other_rules(self, experiments: Sequence[Experiment]) -> None:
+        """One of our agents warns of rules that it did not learn as it gets ready to play them."""
+        if not (self.entrant.is_builtin and isinstance(self.entrant.source, AgentName)):
+            return
+        for game in dict.fromkeys(each.game for each in experiments if self.entrant in each.entrants):
+            with warnings.catch_warnings(record=True, action="always") as caught:
+                if reset := getattr(self.entrant.build(0), "reset", None):
+                    reset(game, 0, 0)
+            self.other_rules += [str(each.message) for each in caught if each.category is OtherRulesWarning]
+
+    def _train(self, school: School, experiments: Sequence[Experiment]) -> list[list[Experiment]]:
+        """Train the players that are missing. Returns each experiment as a part for each of its players."""
+        pupils = [school.pupils(each, self._home) if each.learners else [] for each in experiments]
+        missing = {pupil.folder: pupil for each in pupils for pupil in each if not pupil.folder.exists()}
+        seconds = training_seconds(self.game, school.steps)
+        self._training_seconds += len(missing) * seconds
+        total = self._forecast(len(missing) * seconds + sum(each.seconds for each in experiments))
+        self._report(total)
+        for _ in school.train(list(missing.values()), check_workers(self.workers, self.ray)):
+            self._seconds_done += seconds
+            self._report(total)
+        return [share_out(each, own) or [each] for each, own in zip(experiments, pupils, strict=True)]
+
+    def _forecast(self, seconds: float) -> float:
+        """For the whole command, of which so many seconds are known to lie ahead."""
+        return max(self.expected_seconds + self._training_seconds, self._seconds_done + seconds)
+
+    def _play(self, experiments: Sequence[Experiment]) -> list[Array]:
+        total = self._forecast(sum(experiment.seconds for experiment in experiments))
         parts: list[list[Array]] = [[] for _ in experiments]
 
         def take(number: int, played: Played) -> None:
@@ -193,10 +279,7 @@ class Lab:
                 take(number, played)
                 if store := stores[number]:
                     store.add(played)
-        return [
-            self._without_repeats(Games(experiment, np.concatenate(rows)))
-            for experiment, rows in zip(experiments, parts, strict=True)
-        ]
+        return [np.concatenate(rows) for rows in parts]
 
     def _without_repeats(self, games: Games) -> Games:
         """Games that repeat count for only as many deals as their distinct ones would fill."""
@@ -216,8 +299,7 @@ class Lab:
     def _open_store(self, stack: contextlib.ExitStack, experiment: Experiment) -> Store | None:
         if self.folder is None:
             return None
-        words = "-".join(re.findall("[a-z0-9]+", experiment.name))[:60]
-        name = f"{next(self._numbers):03}-{words}"
+        name = f"{next(self._numbers):03}-{experiment.slug}"
         if stored := self.defaults.experiments.get(experiment.name):
             name = stored.folder
         return stack.enter_context(open_store(self.folder / GAMES / name, experiment))

@@ -24,7 +24,7 @@ class Metric:
 
 
 def seat_wins(seat: int, games: Games) -> Sample:
-    return Sample.of(games["wins"][..., seat], is_rate=True)
+    return games.mean(games["wins"][..., seat], is_rate=True)
 
 
 def margins(games: Games) -> Array:
@@ -33,34 +33,34 @@ def margins(games: Games) -> Array:
 
 
 def _ties(games: Games) -> Sample:
-    return Sample.of(np.count_nonzero(games["wins"], axis=2) > 1, is_rate=True)
+    return games.mean(np.count_nonzero(games["wins"], axis=2) > 1, is_rate=True)
 
 
 def _comebacks(games: Games) -> Sample:
     leaders = games["halfway_leader"]
     lost = np.take_along_axis(games["wins"], leaders[..., None], axis=2)[..., 0] == 0
-    return Sample.of(lost, leaders != NO_LEADER, is_rate=True)
+    return games.mean(lost, leaders != NO_LEADER, is_rate=True)
 
 
 def _branching(games: Games) -> Sample:
-    return Sample(games["choices"].sum(axis=1), games["decisions"].sum(axis=1))
+    return games.ratio(games["choices"].sum(axis=1), games["decisions"].sum(axis=1))
 
 
 def _ending(number: int, games: Games) -> Sample:
-    return Sample.of(games["ending"] == number, is_rate=True)
+    return games.mean(games["ending"] == number, is_rate=True)
 
 
 def _points(source: str, games: Games) -> Sample:
-    return Sample.of(games.points(source))
+    return games.mean(games.points(source))
 
 
 def _share(source: str, games: Games) -> Sample:
     total = sum(_points(name, games).totals for name in games.experiment.sources)
-    return Sample(_points(source, games).totals, np.asarray(total))
+    return games.ratio(_points(source, games).totals, np.asarray(total))
 
 
 def _mean(name: str, games: Games) -> Sample:
-    return Sample.of(games[name])
+    return games.mean(games[name])
 
 
 def words(name: str) -> str:
@@ -85,7 +85,7 @@ def metrics_of(game: Game) -> list[Metric]:
     if spec.score_sources:
         found.append(Metric("score", "A player's score", partial(_mean, "scores")))
     if spec.score_sources and has_opponents:
-        found.append(Metric("margin", "Winning margin", lambda games: Sample.of(margins(games))))
+        found.append(Metric("margin", "Winning margin", lambda games: games.mean(margins(games))))
         found.append(Metric("lead_changes", "Lead changes in a game", partial(_mean, "lead_changes")))
         found.append(Metric("comebacks", "Halfway leaders who lose", _comebacks, True))
     for number, name in enumerate(spec.endings if len(spec.endings) > 1 else ()):

@@ -47,7 +47,7 @@ def _split_by_draws(games: Games) -> list[Document]:
     game = games.experiment.game
     metrics = [*seat_metrics(game), *([find_metric(game, "score")] if game.spec.score_sources else [])]
     samples = [metric.measure(games) for metric in metrics]
-    points = {source: Sample.of(games.points(source)) for source in game.spec.score_sources}
+    points = {source: games.mean(games.points(source)) for source in game.spec.score_sources}
     draws: list[Document] = []
     for draw, holders in _read_draws(games).items():
         items = []

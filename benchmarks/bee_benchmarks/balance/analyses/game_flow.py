@@ -14,7 +14,7 @@ from bee_envs.engine import Array
 MAX_BARS = 24
 
 
-def _histogram(values: Array) -> list[Document]:
+def _histogram(games: Games, values: Array) -> list[Document]:
     """Bars of whole numbers from `low` to `high`, each with its share of the games."""
     whole = np.ceil(values).astype(np.int64)
     least = int(whole.min())
@@ -22,7 +22,7 @@ def _histogram(values: Array) -> list[Document]:
     bars = (whole - least) // width
     return [
         {"name": str(low), "low": low, "high": low + width - 1}
-        | Sample.of(bars == bar, is_rate=True).figure()
+        | games.mean(bars == bar, is_rate=True).figure()
         for bar, low in enumerate(range(least, int(whole.max()) + 1, width))
     ]
 
@@ -33,7 +33,7 @@ def _sources(games: Games) -> list[Document]:
     for source in games.experiment.sources:
         points = games.points(source)
         if points.any():
-            winners, others = Sample.of(points, won), Sample.of(points, ~won)
+            winners, others = games.mean(points, won), games.mean(points, ~won)
             gap = interval_only(paired(others, winners))
             found.append({"name": source, "winners": winners.figure(), "others": others.figure(), "gap": gap})
     return found
@@ -51,8 +51,8 @@ def measure_game_flow(games: Games) -> Document:
     has_margins = any(metric.name == "margin" for metric in metrics)
     return {
         "metrics": list(_figures(games, metrics)),
-        "lengths": _histogram(games["turns"]),
-        "margins": _histogram(margins(games)) if has_margins else [],
+        "lengths": _histogram(games, games["turns"]),
+        "margins": _histogram(games, margins(games)) if has_margins else [],
         "sources": _sources(games),
     }
 

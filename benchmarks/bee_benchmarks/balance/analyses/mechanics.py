@@ -61,10 +61,10 @@ def restricted_experiments(lab: Lab, barrings: Sequence[Kinds], seconds: float) 
 def contest(games: Games) -> Document:
     """How the first entrant does against the second. In solo, that is on the same deals."""
     game, is_first = games.experiment.game, games["entrants"] == 0
-    wins, others = (Sample.of(games["wins"], seats, is_rate=True) for seats in (is_first, ~is_first))
+    wins, others = (games.mean(games["wins"], seats, is_rate=True) for seats in (is_first, ~is_first))
     result = {**games.heading(), "wins": wins.figure(), "win_gap": paired(others, wins), "points_gap": None}
     if game.spec.score_sources:
-        gap = paired(Sample.of(games["scores"], ~is_first), Sample.of(games["scores"], is_first))
+        gap = paired(games.mean(games["scores"], ~is_first), games.mean(games["scores"], is_first))
         result["points_gap"] = interval_only(gap)
     if game.num_players > 1:
         result["wins"] = wins.rate_against(1 / game.num_players)
@@ -80,7 +80,7 @@ def measure_mechanics(experiments: Sequence[Games]) -> list[Document]:
     """One entry for each barring, the costliest first."""
     results = []
     for games in experiments:
-        forced = Sample.of(games["forced"], (games["entrants"] == 0).any(axis=2))
+        forced = games.mean(games["forced"], (games["entrants"] == 0).any(axis=2))
         results.append(
             {"name": "+".join(games.experiment.barred), **contest(games), "forced": forced.figure()}
         )

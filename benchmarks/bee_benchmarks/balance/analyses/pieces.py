@@ -43,11 +43,11 @@ class Contrast(NamedTuple):
 
 def measure_uses(games: Games, piece_set: PieceSet, piece: int) -> Document:
     offered, taken, paid = (games[f"{use}_{piece_set.name}_{piece}"].sum(axis=1) for use in USES)
-    points = Sample(paid, offered if piece_set.is_dealt else taken)
+    points = games.ratio(paid, offered if piece_set.is_dealt else taken)
     return {
         "name": piece_set.pieces[piece],
         "offered": int(offered.sum()),
-        "take_rate": Sample(taken, offered, is_rate=True).figure(),
+        "take_rate": games.ratio(taken, offered, is_rate=True).figure(),
         "yield": points.figure() if piece_set.pays else None,
         "effect": None,
     }
@@ -77,7 +77,7 @@ def measure_effect(piece_set: PieceSet, own: Games, peers: Sequence[Games]) -> D
     own, *peers = on_shared_deals([own, *peers])
 
     def change(of_piece: Array, of_peers: Sequence[Array]) -> Document:
-        before, after = Sample.of(np.mean(of_peers, axis=0)), Sample.of(of_piece)
+        before, after = own.mean(np.mean(of_peers, axis=0)), own.mean(of_piece)
         return paired(after, before) if piece_set.is_forced_out else paired(before, after)
 
     points, wins = (

@@ -2,7 +2,7 @@
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
+from scipy.special import logsumexp, softmax, stdtrit
 
 from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import (
@@ -24,7 +24,7 @@ from bee_benchmarks.balance.wording import (
     open_question,
     say,
 )
-from bee_benchmarks.stats.intervals import Z
+from bee_benchmarks.stats.intervals import LEVEL, Z
 from bee_envs.engine import Array
 
 #: Whole-point scores need this much blur, in points, for a win rate to change smoothly with a head start.
@@ -65,11 +65,12 @@ def is_unfair(table: Document) -> bool:
     return any(map(is_found, table["seats"]))
 
 
-def fair_offsets(scores: Array) -> tuple[Array, Array]:
+def fair_offsets(scores: Array, units: int = 0) -> tuple[Array, Array]:
     """The points to add to each seat's `scores[deal, game]` for equal wins, and their covariance.
 
     The highest score is blurred into a softmax, which makes this a smooth convex problem whose sandwich
-    variance, by deal, is known. The blur shrinks as the deals grow in number.
+    variance, by deal, is known. The blur shrinks as the deals grow in number. With `units`, the deals are
+    dealt in turn into that many groups, and the variance is by group.
     """
     deals, _, seats = scores.shape
     start = -np.median(scores - scores[..., :1], axis=(0, 1))
@@ -86,7 +87,15 @@ def fair_offsets(scores: Array) -> tuple[Array, Array]:
     flat = shares.reshape(-1, seats)
     slopes = (np.diag(flat.mean(axis=0)) - flat.T @ flat / len(flat)) / blur
     inverse = np.linalg.pinv(slopes, rtol=1e-9)
-    return offsets, inverse @ np.cov(shares.mean(axis=1).T) @ inverse / deals
+    by_unit = shares.mean(axis=1)
+    if units:
+        by_unit = np.array([by_unit[unit::units].mean(axis=0) for unit in range(units)])
+    return offsets, inverse @ np.cov(by_unit.T) @ inverse / len(by_unit)
+
+
+def _errors(covariance: Array, base: int) -> Array:
+    """Of each seat's offset less that of the seat `base`."""
+    return np.sqrt(np.maximum(covariance.diagonal() + covariance[base, base] - 2 * covariance[base], 0))
 
 
 def estimate_head_start(games: Games) -> Document | None:
@@ -98,7 +107,10 @@ def estimate_head_start(games: Games) -> Document | None:
     whole = offsets + game.head_start
     base = int(whole.argmin())
     points = whole - whole[base]
-    halves = Z * np.sqrt(np.maximum(covariance.diagonal() + covariance[base, base] - 2 * covariance[base], 0))
+    halves, learners = Z * _errors(covariance, base), games.experiment.learners
+    if learners > 1:
+        errors = _errors(fair_offsets(games["scores"], learners)[1], base)
+        halves = np.maximum(halves, stdtrit(learners - 1, (1 + LEVEL) / 2) * errors)
     seats = [
         {"name": f"seat {seat}", **figure(value, value - half, value + half)}
         for seat, (value, half) in enumerate(zip(points, halves, strict=True))

@@ -1,6 +1,7 @@
 """Luck, as the share of the outcome that the deal explains; and skill, as what a doubled search wins."""
 
 import itertools
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,7 +10,7 @@ from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.analyses.mechanics import contest, test_of
 from bee_benchmarks.balance.experiment import Experiment, Games
-from bee_benchmarks.balance.figures import HIGHER, MIN_DEALS, Document, Sample, correct_family
+from bee_benchmarks.balance.figures import HIGHER, MIN_DEALS, Document, Sample, correct_family, figure
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.wording import FINDING, OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array, BadInputError
@@ -30,6 +31,11 @@ def intraclass(outcomes: Array) -> Document:
     found = Sample(products, squares).figure()
     lift = max(-(found["value"] or 0.0), 0.0)
     return {key: None if end is None else min(max(end + lift, 0.0), 1.0) for key, end in found.items()}
+
+
+def measure_luck(games: Games) -> Document:
+    """A learnt player replays a deal exactly, so its games cannot tell."""
+    return figure(math.nan, math.nan, math.nan) if games.experiment.learners else intraclass(games["wins"])
 
 
 def describe_luck(luck: Document, deals: int) -> Statement:

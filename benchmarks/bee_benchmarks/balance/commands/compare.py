@@ -75,9 +75,12 @@ def run_compare(
     _check_comparable(lab.game, changed)
     chosen, size = _choose_metrics(lab, metrics), lab.main_size(COMPARE_SECONDS / 2)
     files = describe_game(changed)["game_files"] if changed.spec is not lab.game.spec else None
-    with lab.open(other=changed.settings(), other_files=files, metrics=[metric.name for metric in chosen]):
-        sides = {"before": lab.game, "after": changed}
-        experiments = [lab.experiment(name, side, [lab.entrant], size) for name, side in sides.items()]
+    names = [metric.name for metric in chosen]
+    with lab.open(changed, other=changed.settings(), other_files=files, metrics=names):
+        experiments = [
+            lab.experiment("before", lab.game, [lab.entrant], size),
+            lab.experiment("after", changed, [lab.entrant], size, learns_apart=True),
+        ]
         before, after = on_shared_deals(lab.play(experiments))
         rows = compare_games(before, after, chosen)
         body = {**before.heading(), "differences": differences(lab.game, changed), "metrics": rows}

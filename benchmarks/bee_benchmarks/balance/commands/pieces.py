@@ -45,7 +45,7 @@ class Trial:
         self.forced = {number: each for number, each in enumerate(piece_sets) if _is_forced(each)}
         count = sum(len(each.pieces) for each in self.forced.values())
         shares = 1 + count + 2 * FRESH_SCALE * min(count - len(self.forced), MOST_FLAGGED)
-        self.size = lab.games or lab.defaults.main_size(lab.size(lab.game, [player], SECONDS / shares))
+        self.size = lab.main_size(SECONDS / shares, player)
         lab.expected_seconds = shares * lab.experiment("", lab.game, [player], self.size).seconds
 
     def _forcing(self, name: str, number: int, chosen: Sequence[int], deals: int) -> Experiment:
@@ -113,5 +113,5 @@ def run_pieces(game: str | Game, **running: Unpack[Running]) -> Document:
     )
     with lab.open():
         body = Trial(lab, lab.side_entrant, piece_sets).measure()
-        advice = " With --learn, players first learn these rules."
+        advice = "" if lab.school else " With --learn, players first learn these rules."
         return publish(lab, pieces.describe_pieces(body["piece_sets"], advice), body)

@@ -37,7 +37,7 @@ def _seat_experiments(lab: Lab, others: Sequence[Game], stronger: Sequence[Entra
     """Self-play at each player count by each agent, but for the main experiment."""
     games = [lab.game, *others]
     agents = [
-        (lab.side_entrant, OTHER_COUNTS / max(len(others), 1)),
+        (lab.quick_greedy if lab.school else lab.side_entrant, OTHER_COUNTS / max(len(others), 1)),
         (enter("random"), RANDOM_PLAY / len(games)),
     ]
     if stronger:
@@ -117,7 +117,7 @@ def run_report(
             **_play_follow_ups(lab, main, tables[0], asked),
             "draws": draws.measure_draws(lab, main),
             "course": game_flow.measure_game_flow(main),
-            "luck": skill.intraclass(main["wins"]),
+            "luck": skill.measure_luck(main),
             "skill": skill.measure_ladder(played[len(seat_experiments) :]),
             "notes": notes,
         }

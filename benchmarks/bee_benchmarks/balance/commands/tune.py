@@ -52,10 +52,11 @@ class Search:
         return {knob: values[place] for (knob, values), place in zip(self.space.items(), choice, strict=True)}
 
     def play(self, stage: str, choices: Sequence[Choice], scale: int, deals: int) -> list[Games]:
+        """These games give no verdict, so with `--learn` one player is enough for each choice."""
         lab, experiments = self.lab, []
         for choice in choices:
             name, game = " ".join([stage, *map(str, choice)]), turn(lab.game, self.values(choice))
-            experiments.append(lab.experiment(name, game, [lab.entrant], scale * self.size, deals))
+            experiments.append(lab.experiment(name, game, [lab.entrant], scale * self.size, deals, learners=1))
         return lab.play(experiments)
 
     def try_out(self, choices: Iterable[Choice]) -> None:
@@ -162,7 +163,11 @@ def _confirm(search: Search, tuned: Game) -> Document:
     lab, size = search.lab, CONFIRMATION_SCALE * search.size
     sides = {"fresh present": lab.game, "fresh tuned": tuned}
     before, after = lab.play(
-        [lab.experiment(name, game, [lab.entrant], size, FRESH_DEALS) for name, game in sides.items()]
+        [
+            # The player that made a choice look best may have been lucky too.
+            lab.experiment(name, game, [lab.entrant], size, FRESH_DEALS, learns_apart=game is tuned)
+            for name, game in sides.items()
+        ]
     )
     targets = [
         target.metric.heading()

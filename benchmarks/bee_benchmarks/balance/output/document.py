@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bee_benchmarks.arena.repeats import REPEATS_ADVICE, RepeatedGamesWarning
+from bee_benchmarks.balance.analyses import players
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.wording import (
@@ -104,7 +105,8 @@ def _describe_repeats(lab: Lab) -> list[Statement]:
 
 def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) -> Document:
     """The command's document, which is also written to the lab's folder if it has one."""
-    game = lab.game
+    game, learning = lab.game, players.measure_learning(lab)
+    cautions = [*_describe_repeats(lab), *players.describe_other_rules(lab)]
     document = {
         "kind": lab.kind,
         "format": FORMAT,
@@ -115,8 +117,9 @@ def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) 
         "seed": lab.seed,
         "opening_turns": int(lab.opening_turns),
         "total_games": lab.total_games,
-        **sort_statements([*_describe_repeats(lab), *statements]),
+        **sort_statements([*cautions, *statements, *players.describe_learning(learning)]),
         **body,
+        "learning": learning,
         "rests_on": _assumptions(game),
         "settings": game.settings(),
     }
