@@ -42,7 +42,9 @@ def compare_after_learning(name: str, repeats: int, deals: int, steps: int) -> I
     game = bee_envs.load(name)
     games = deals * game.num_players
     for seed in range(repeats):
-        yield run_compare(game, game, games=games, seed=seed, learn=bee_training.train, learn_steps=steps)["metrics"]
+        yield run_compare(game, game, games=games, seed=seed, learn=bee_training.train, learn_steps=steps)[
+            "metrics"
+        ]
 
 
 def count_alarms(comparisons: Iterable[list[Document]]) -> dict[str, list[bool]]:

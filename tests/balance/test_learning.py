@@ -8,7 +8,15 @@ import pytest
 import bee_envs
 import bee_training
 from bee_agents.networks.weights import OtherRulesWarning
-from bee_benchmarks.balance import learning, run_compare, run_pieces, run_power, run_report, run_sweep, run_tune
+from bee_benchmarks.balance import (
+    learning,
+    run_compare,
+    run_pieces,
+    run_power,
+    run_report,
+    run_sweep,
+    run_tune,
+)
 from bee_benchmarks.balance.analyses.seats import fair_offsets
 from bee_benchmarks.balance.figures import Sample, paired, split
 from bee_envs.engine import BadInputError
@@ -96,7 +104,9 @@ def test_learning_starts_from_the_shipped_network_if_there_is_one(is_shipped, tr
     file = trained / ("weights.safetensors" if is_shipped else "missing")
     monkeypatch.setattr(learning, "shipped_file", lambda *_: file)
     run_power(GAME, 0.1, learn=trainer, **QUICK)
-    assert {settings.get("start_from") for _, settings in trainer.calls} == {"champion" if is_shipped else None}
+    assert {settings.get("start_from") for _, settings in trainer.calls} == {
+        "champion" if is_shipped else None
+    }
 
 
 def test_without_learning_a_player_of_other_rules_is_pointed_out(trained):
@@ -125,7 +135,9 @@ def test_the_intervals_allow_for_players_that_differ():
             )
             for _ in range(repeats)
         ]
-        missed = np.mean([[not t["ci_low"] < t["expected"] < t["ci_high"] for t in row] for row in tests], axis=0)
+        missed = np.mean(
+            [[not t["ci_low"] < t["expected"] < t["ci_high"] for t in row] for row in tests], axis=0
+        )
         return np.array([missed, np.mean([[t["p_value"] < 0.05 for t in row] for row in tests], axis=0)])
 
     assert alarms(0).min() > 0.2

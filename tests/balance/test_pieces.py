@@ -53,8 +53,7 @@ def watch_states(monkeypatch):
         ),
     ],
 )
-def test_a_planted_overpaid_piece_is_the_first_finding(name, components, headline, monkeypatch):
-    monkeypatch.setattr("bee_benchmarks.balance.commands.pieces.MOST_FREE_GAMES", 4)
+def test_a_planted_overpaid_piece_is_the_first_finding(name, components, headline):
     document = run_pieces(bee_envs.load(name, components=components), agent="random", games=160)
     assert document["findings"][0]["headline"] == f"{headline} is stronger than the others"
     json.dumps(document, allow_nan=False)
@@ -85,13 +84,10 @@ def test_only_the_figure_from_fresh_deals_is_a_finding(tmp_path):
 
 def test_a_piece_that_stood_out_by_luck_is_no_finding():
     game = bee_envs.load("pollen", components={"move_cards": 0}, rounds=1)
-    document = run_pieces(game, agent="random", games=60, seed=SEED_WITH_A_FLAG)
+    document = run_pieces(game, agent="random", games=60, seed=2)
     assert any("first_look" in piece["effect"] for piece in pieces_of(document, "objective cards").values())
     assert document["findings"] == []
     assert "fresh deals did not confirm" in document["open_questions"][0]["detail"]
-
-
-SEED_WITH_A_FLAG = 0
 
 
 @pytest.mark.parametrize(
@@ -99,8 +95,16 @@ SEED_WITH_A_FLAG = 0
     [
         ("pollen", {}, {"objective cards": ["objectives"]}),
         ("queenz", {"players": 3}, {"fields": ["honey"]}),
-        ("planet_bee", {}, {"apple objectives": ["apple_objective"], "animals": ["sheep", "rabbits", "birds"]}),
-        ("petrichor", {"rounds": 6, "anthill": True}, {"regular crops": ["crops"], "honey crops": ["honey_crops"]}),
+        (
+            "planet_bee",
+            {},
+            {"apple objectives": ["apple_objective"], "animals": ["sheep", "rabbits", "birds"]},
+        ),
+        (
+            "petrichor",
+            {"rounds": 6, "anthill": True},
+            {"regular crops": ["crops"], "honey crops": ["honey_crops"]},
+        ),
         ("petrichor", {"players": 1}, {"regular crops": ["crops"]}),
         ("radioactive_bees", {"players": 1}, {"tile shapes": ["losses"]}),
     ],
@@ -144,7 +148,12 @@ def is_cross(squares):
     [
         ("pollen", {}, (0, 9), lambda at, seat: at["objectives"][seat] == [2, 3, 4]),
         ("planet_bee", {}, (2, 2), lambda at, seat: at["objectives"][2] == 9),
-        ("radioactive_bees", {"action_tiles": True}, (1, 1), lambda at, seat: at["action_tiles"][seat] == "thief"),
+        (
+            "radioactive_bees",
+            {"action_tiles": True},
+            (1, 1),
+            lambda at, seat: at["action_tiles"][seat] == "thief",
+        ),
         ("queenz", {}, (0, 9), lambda at, seat: not (own := at["seats"][seat]["squares"]) or is_cross(own)),
     ],
 )
@@ -160,7 +169,10 @@ def test_a_forced_piece_is_in_play_and_the_position_stays_legal(name, options, f
 
 def test_a_piece_that_is_forced_out_is_never_played(monkeypatch):
     without_birds = play(bee_envs.load("planet_bee"), 20, forcing=Forcing(4, (2,)))
-    assert not without_birds.points("birds").any() and play(without_birds.experiment.game, 20).points("birds").any()
+    assert (
+        not without_birds.points("birds").any()
+        and play(without_birds.experiment.game, 20).points("birds").any()
+    )
     seen = watch_states(monkeypatch)
     play(bee_envs.load("radioactive_bees"), 2, forcing=Forcing(0, (0,)))
     offered = {(state.player == seat, name) for state, seat in seen for name in state.legal_names()}

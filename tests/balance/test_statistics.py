@@ -5,7 +5,7 @@ from scipy import stats
 from bee_benchmarks.balance.analyses.seats import fair_offsets
 from bee_benchmarks.balance.analyses.skill import intraclass
 from bee_benchmarks.balance.figures import UNPROVEN, Sample, correct_family, paired, split
-from tools.calibrate_balance import ANY, count_alarms
+from tools.calibrate_balance import ANY, compare_at_random, count_alarms
 
 
 def test_holm_steps_down_and_skips_what_was_not_tested():
@@ -59,6 +59,6 @@ def test_the_interval_for_a_head_start_holds_the_truth(spread):
 
 
 def test_a_rule_set_beside_itself_raises_about_one_false_alarm_in_twenty():
-    alarms = count_alarms("connect_four", repeats=400, deals=50)
-    assert 0.025 <= alarms["seat.0"].mean() <= 0.075 and 0.025 <= alarms["turns"].mean() <= 0.075
-    assert alarms[ANY].mean() <= 0.07
+    alarms = count_alarms(compare_at_random("connect_four", repeats=400, deals=50))
+    assert 0.025 <= np.mean(alarms["seat.0"]) <= 0.075 and 0.025 <= np.mean(alarms["turns"]) <= 0.075
+    assert np.mean(alarms[ANY]) <= 0.07

@@ -61,7 +61,7 @@ Learn = Annotated[
 ]
 LearnSteps = Annotated[
     int | None,
-    typer.Option(help="The steps of each player's training; sized for the game unless given.", show_default=False),
+    typer.Option(help="Each player's training; a million steps unless given.", show_default=False),
 ]
 Metrics = Annotated[
     list[str] | None, typer.Option("--metric", help="Test only this metric, such as seat.0. May be repeated.")

@@ -53,7 +53,10 @@ def _force_crop(
 def piece_sets(config: PetrichorConfig) -> Iterator[PieceSet]:
     honey_tiles = layout_of(config).honey_tiles
     regular_tiles = len(cells_of(config)) - honey_tiles - config.options.anthill - config.options.lake
-    for kind, names, tiles in (("regular", REGULAR_CROPS, regular_tiles), ("honey", HONEY_CROPS, honey_tiles)):
+    for kind, names, tiles in (
+        ("regular", REGULAR_CROPS, regular_tiles),
+        ("honey", HONEY_CROPS, honey_tiles),
+    ):
         crops = [CROP_NAMES.index(name) for name in names if config.components.crops[name].copies]
         if tiles:
             yield PieceSet(

@@ -47,7 +47,11 @@ def _force_field(
     seat = state.seats[player]
     if not seat.squares:
         return False
-    if state.phase == FILL and state.player == player and _exchange(state, _newest_shape(seat), shapes[piece]):
+    if (
+        state.phase == FILL
+        and state.player == player
+        and _exchange(state, _newest_shape(seat), shapes[piece])
+    ):
         alone = blank(Seat)
         lay_field(alone, OUTLINES[shapes[piece], 0], 0, 0)
         for name in ("x", "y", "touching", "around"):

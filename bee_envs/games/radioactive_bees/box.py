@@ -13,8 +13,8 @@ from bee_envs.games.radioactive_bees.components import (
     parts_with_bees,
     turned_cells,
 )
-from bee_envs.games.radioactive_bees.render import RADIUS, WAX, Tile, draw_tile
 from bee_envs.games.radioactive_bees.pieces import piece_sets
+from bee_envs.games.radioactive_bees.render import RADIUS, WAX, Tile, draw_tile
 from bee_envs.games.radioactive_bees.state import ACTION_SHAPE, LETTERS, SHAPES
 from bee_envs.placement import check_drawing, fits_somewhere
 

@@ -15,10 +15,8 @@ BEAM_POWER = 0.75
 #: There are many side experiments, so `greedy` may cost only this much in them.
 QUICK_MS = 1.5
 PILOT_GAMES = 64
-#: A network's turn without simulations, beside one of `greedy`.
-NETWORK_SHARE = 1.0
-#: Of one core, for each player of `--learn`.
-TRAINING_SECONDS = 35
+#: A step of `--algo zero`, which takes from a third of this to half as much again in our games.
+STEP_SECONDS = 35e-6
 
 
 def _count(settings: Mapping[str, Any], key: str, default: int) -> int:
@@ -34,7 +32,7 @@ def _turn_ms(game: Game, entrant: Entrant) -> float:
         simulations = _count(settings, "simulations", hints.simulations)
         return hints.greedy_ms + SEARCH_MS * simulations / hints.simulations
     if entrant.family == "champion" and settings.get("simulations") == 0:
-        return NETWORK_SHARE * hints.greedy_ms
+        return hints.greedy_ms
     return {"random": RANDOM_MS, "champion": SEARCH_MS}.get(entrant.family, UNKNOWN_MS)
 
 
@@ -55,11 +53,3 @@ def quick_greedy(game: Game) -> str:
     hints = game.spec.search
     share = QUICK_MS / hints.greedy_ms
     return "greedy" if share >= 1 else f"greedy:beam={max(round(hints.beam * share ** (1 / BEAM_POWER)), 1)}"
-
-
-def training_seconds(game: Game, steps: int) -> float:
-    return steps * 2e-5
-
-
-def default_steps(game: Game) -> int:
-    return int(round(TRAINING_SECONDS / training_seconds(game, 1), -4))

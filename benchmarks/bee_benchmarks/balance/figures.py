@@ -9,7 +9,13 @@ import numpy as np
 from scipy.special import stdtr, stdtrit
 
 from bee_benchmarks.stats.corrections import holm
-from bee_benchmarks.stats.intervals import LEVEL, mean_and_variance, mean_interval, rate_and_worth, rate_interval
+from bee_benchmarks.stats.intervals import (
+    LEVEL,
+    mean_and_variance,
+    mean_interval,
+    rate_and_worth,
+    rate_interval,
+)
 from bee_envs.engine import Array
 
 #: JSON-ready data. A *figure* is one with `value`, `ci_low` and `ci_high`.
@@ -117,7 +123,9 @@ def paired(before: Sample, after: Sample) -> Document:
     changes = after.by_deal - before.by_deal
     deals = len(changes)
     counted = min(int(np.count_nonzero(sample.counts)) for sample in (before, after))
-    found = _student(float(changes.mean()), changes.var() / max(deals - 1, 1), deals - 1, counted >= MIN_DEALS)
+    found = _student(
+        float(changes.mean()), changes.var() / max(deals - 1, 1), deals - 1, counted >= MIN_DEALS
+    )
     return allow_for_training(found, changes, max(before.learners, after.learners))
 
 

@@ -21,11 +21,19 @@ from bee_benchmarks.arena.repeats import GameCounter, describe_repeats
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder, game_as_stored
 from bee_benchmarks.arena.results.store import Store, open_store
 from bee_benchmarks.arena.run import Progress
-from bee_benchmarks.balance.costs import game_seconds, training_seconds
+from bee_benchmarks.balance.costs import STEP_SECONDS, game_seconds
 from bee_benchmarks.balance.defaults import GAMES, Defaults
 from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import MIN_DEALS
-from bee_benchmarks.balance.learning import LEARNERS, LEARNT, School, Trainer, deal_together, part_name, share_out
+from bee_benchmarks.balance.learning import (
+    LEARNERS,
+    LEARNT,
+    School,
+    Trainer,
+    deal_together,
+    part_name,
+    share_out,
+)
 from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import AgentLike, Array, BadInputError, Game, Purpose, derive_seed, require
@@ -199,7 +207,10 @@ class Lab:
             self.school.choose_start([self.game, *other_games])
         else:
             referee = Referee(self.experiment("", self.game, [self.entrant], 1))
-            with contextlib.closing(referee), warnings.catch_warnings(action="ignore", category=OtherRulesWarning):
+            with (
+                contextlib.closing(referee),
+                warnings.catch_warnings(action="ignore", category=OtherRulesWarning),
+            ):
                 referee.seat_players()
         with contextlib.ExitStack() as stack:
             if self.out is not None:
@@ -214,7 +225,9 @@ class Lab:
         sizes = {"games": self.games, "effort": float(self.effort), "seed": self.seed}
         sizes["opening_turns"] = int(self.opening_turns) or None
         players = {"agent": self.entrant.describe(), "learn": self.school and self.school.describe()}
-        return claim_folder(out, f"balance {self.kind}", describe_game(self.game) | players | sizes | question)
+        return claim_folder(
+            out, f"balance {self.kind}", describe_game(self.game) | players | sizes | question
+        )
 
     def play(self, experiments: Sequence[Experiment]) -> list[Games]:
         """Train and play whatever the folder does not already hold."""
@@ -241,7 +254,7 @@ class Lab:
         """Train the players that are missing. Returns each experiment as a part for each of its players."""
         pupils = [school.pupils(each, self._home) if each.learners else [] for each in experiments]
         missing = {pupil.folder: pupil for each in pupils for pupil in each if not pupil.folder.exists()}
-        seconds = training_seconds(self.game, school.steps)
+        seconds = school.steps * STEP_SECONDS
         self._training_seconds += len(missing) * seconds
         total = self._forecast(len(missing) * seconds + sum(each.seconds for each in experiments))
         self._report(total)

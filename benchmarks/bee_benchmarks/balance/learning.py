@@ -1,4 +1,4 @@
-"""`School`: trains the players of `--learn`, several for each rule set, and keeps them in the results folder."""
+"""`School`: trains the players of `--learn`, several for each rule set, and keeps them in a folder."""
 
 import contextlib
 import json
@@ -15,7 +15,6 @@ import numpy as np
 from bee_agents.networks.weights import shipped_file
 from bee_benchmarks.arena.agent_files import describe_game
 from bee_benchmarks.arena.entrants import Entrant, enter
-from bee_benchmarks.balance.costs import default_steps
 from bee_benchmarks.balance.experiment import Experiment
 from bee_benchmarks.workers import spread
 from bee_envs.engine import Array, Game, Purpose, derive_seed, require
@@ -28,7 +27,7 @@ Trainer = Callable[..., object]
 
 #: Players for each rule set. How they differ is the noise of training.
 LEARNERS = 6
-MAX_STEPS = 10**12
+DEFAULT_STEPS, MAX_STEPS = 1_000_000, 10**12
 #: The folder of the players, inside a command's own.
 PLAYERS = "players"
 #: Stands for a rule set's learnt players, until an experiment is played.
@@ -71,7 +70,7 @@ class School:
         require(callable(trainer), f"learn takes the function bee_training.train, not {brief(trainer)}")
         self._trainer, self._seed = trainer, seed
         self._stored = stored if isinstance(stored, dict) else {}
-        steps = self._stored.get("steps", default_steps(game)) if steps is None else steps
+        steps = self._stored.get("steps", DEFAULT_STEPS) if steps is None else steps
         self.steps = check_integer("the steps of learning", steps, 1, MAX_STEPS)
         self.start_from: str | None = None
         self._labels = {_key(game): "present"}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from bee_benchmarks.balance.experiment import Games, UnmeasuredError
-from bee_benchmarks.balance.figures import MIN_DEALS, Document, Sample, interval_only, paired
+from bee_benchmarks.balance.figures import MIN_DEALS, Document, interval_only, paired
 from bee_benchmarks.balance.metrics import Metric, margins, metrics_of, words
 from bee_benchmarks.balance.wording import OBSERVATION, Statement, listed, open_question, say
 from bee_envs.engine import Array

@@ -5,7 +5,15 @@ from collections.abc import Sequence
 
 from bee_benchmarks.arena.entrants import Entrant, enter
 from bee_benchmarks.balance.experiment import Experiment, Games
-from bee_benchmarks.balance.figures import HIGHER, LOWER, Document, Sample, correct_family, interval_only, is_found, paired
+from bee_benchmarks.balance.figures import (
+    HIGHER,
+    LOWER,
+    Document,
+    correct_family,
+    interval_only,
+    is_found,
+    paired,
+)
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import words
 from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say

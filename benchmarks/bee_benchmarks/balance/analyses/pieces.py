@@ -12,7 +12,6 @@ from bee_benchmarks.balance.figures import (
     MIN_DEALS,
     UNPROVEN,
     Document,
-    Sample,
     interval_only,
     is_found,
     paired,
@@ -148,7 +147,7 @@ def _describe_uses(piece_set: Document, advice: str) -> Iterator[Statement]:
         least, *_, most = sorted(offered, key=lambda piece: piece["take_rate"]["value"])
         detail = (
             f"They run from {say(least['take_rate'], True)} of offers for “{least['name']}” to "
-            f"{say(most['take_rate'], True)} for “{most['name']}”. The extremes of a long list are partly luck."
+            f"{say(most['take_rate'], True)} for “{most['name']}”. Such extremes are partly luck."
         )
         yield Statement(OBSERVATION, "pieces", f"{name}: how often they are taken", detail)
     elif seldom := [piece["name"] for piece in offered if piece["take_rate"]["value"] < SELDOM]:
@@ -171,7 +170,9 @@ def _describe_unproven(piece_set: Document) -> Iterator[Statement]:
 
 def describe_pieces(piece_sets: Sequence[Document], advice: str) -> list[Statement]:
     """The findings come first, and of those the largest. `advice` is for pieces that the player ignores."""
-    found = [(each, piece) for each in piece_sets for piece in each["pieces"] if is_found(piece["effect"] or {})]
+    found = [
+        (each, piece) for each in piece_sets for piece in each["pieces"] if is_found(piece["effect"] or {})
+    ]
     found.sort(key=lambda pair: -abs(pair[1]["effect"]["value"]))
     said = [_describe_finding(*pair) for pair in found]
     for piece_set in piece_sets:

@@ -42,8 +42,8 @@ def describe_other_rules(lab: Lab) -> list[Statement]:
     if not lab.other_rules:
         return []
     detail = (
-        f"{lab.other_rules[0]}. A result may then come from the player, and not from the rules. With --learn, "
-        "players first learn each rule set"
+        f"{lab.other_rules[0]}. A result may then come from the player, and not from the rules. "
+        "With --learn, players first learn each rule set"
     )
     warnings.warn(detail, OtherRulesWarning, stacklevel=4)
     return [Statement(OBSERVATION, "players", f"{lab.entrant.name} learnt other rules", f"{detail}.")]

@@ -109,7 +109,7 @@ def run_pieces(game: str | Game, **running: Unpack[Running]) -> Document:
     piece_sets = list(lab.game.spec.box.piece_sets(lab.game.config))
     require(
         piece_sets,
-        f"{lab.game.name} has no pieces to compare with these rules, since its BoxGuide's piece_sets gives none",
+        f"{lab.game.name} has no pieces to compare with these rules: its BoxGuide's piece_sets gives none",
     )
     with lab.open():
         body = Trial(lab, lab.side_entrant, piece_sets).measure()

@@ -80,6 +80,8 @@ def run_power(
         said.append(_describe(f"{subject} between two rule sets", compare, power))
         if lab.school:
             detail = "More games do not lessen it, so a small difference may stay hidden at any size."
-            said.append(Statement(OBSERVATION, "power", "These sizes leave out the noise of training", detail))
+            said.append(
+                Statement(OBSERVATION, "power", "These sizes leave out the noise of training", detail)
+            )
         body = {**pilots[0].heading(), **question, "metric": measured.heading() | first.figure()}
         return publish(lab, said, body | {"games_for_report": report, "games_for_compare": compare})

@@ -56,7 +56,9 @@ class Search:
         lab, experiments = self.lab, []
         for choice in choices:
             name, game = " ".join([stage, *map(str, choice)]), turn(lab.game, self.values(choice))
-            experiments.append(lab.experiment(name, game, [lab.entrant], scale * self.size, deals, learners=1))
+            experiments.append(
+                lab.experiment(name, game, [lab.entrant], scale * self.size, deals, learners=1)
+            )
         return lab.play(experiments)
 
     def try_out(self, choices: Iterable[Choice]) -> None:
