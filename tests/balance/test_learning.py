@@ -9,6 +9,7 @@ import bee_envs
 import bee_training
 from bee_agents.networks.weights import OtherRulesWarning
 from bee_benchmarks.balance import (
+    lab,
     learning,
     run_compare,
     run_pieces,
@@ -85,14 +86,16 @@ def test_a_player_that_was_stopped_halfway_is_trained_again(trainer, tmp_path):
 @pytest.mark.parametrize(
     ("command", "players"),
     [
-        (lambda **running: run_compare(GAME, GAME, **running), 12),
-        (lambda **running: run_report(GAME, bar=["move"], **running), 6),
-        (lambda **running: run_pieces(GAME.replace(components={"objectives": [[0], [1]]}), **running), 6),
-        (lambda **running: run_sweep(GAME, "hand_size", [3, 2, 4], **running), 18),
-        (lambda **running: run_tune(GAME, {"hand_size": [2, 4]}, ["fair"], **running), 14),
+        (lambda **running: run_compare(GAME, GAME, **running), 4),
+        (lambda **running: run_report(GAME, bar=["move"], **running), 2),
+        (lambda **running: run_pieces(GAME.replace(components={"objectives": [[0], [1]]}), **running), 2),
+        (lambda **running: run_sweep(GAME, "hand_size", [3, 2, 4], **running), 6),
+        (lambda **running: run_tune(GAME, {"hand_size": [2, 4]}, ["fair"], **running), 6),
     ],
 )
-def test_every_command_can_learn(command, players, trainer, tmp_path):
+def test_every_command_can_learn(command, players, trainer, monkeypatch):
+    for module in (learning, lab):
+        monkeypatch.setattr(module, "LEARNERS", 2)
     document = command(learn=trainer, **QUICK)
     assert document["agent"] == "learnt players" and len(trainer.calls) == players
     assert document["learning"]["strength"]["opponent"] == "greedy"

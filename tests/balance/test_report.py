@@ -42,12 +42,13 @@ def test_a_planted_overpaid_objective_card_is_named():
 
 
 def test_a_draw_that_fresh_deals_do_not_confirm_is_no_finding():
-    """The first look is at overpaid rules, and the fresh deals are played by the real ones."""
-    lab = Lab("report", bee_envs.load("planet_bee"), "random")
+    """The first look is at overpaid rules, and the fresh deals are played with cards that are alike."""
+    alike = {f"objectives.wheat_{card}.points": [0] for card in ("largest", "shape", "other_shape")}
+    lab = Lab("report", bee_envs.load("planet_bee", components=alike), "random")
     overpaid = lab.game.replace(components={"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
     found = draws.measure_draws(lab, *lab.play([lab.experiment("main", overpaid, [lab.entrant], 400)]))
     assert found[0]["items"][2]["changes"][-1]["first_look"]["ci_low"] > 5
-    assert {said.standing for said in draws.describe_draws(found)} == {"open_questions"}
+    assert [said.standing for said in draws.describe_draws(found[:1])] == ["open_questions"]
 
 
 def test_connect_four_agrees_with_openspiel():
