@@ -1,5 +1,6 @@
 """What each piece is worth: how it is used in free play, and what it changes when it is forced."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -10,8 +11,10 @@ from bee_benchmarks.balance.figures import (
     ALPHA,
     HIGHER,
     MIN_DEALS,
+    MIN_GROUP,
     UNPROVEN,
     Document,
+    figure,
     interval_only,
     is_found,
     paired,
@@ -43,11 +46,13 @@ class Contrast(NamedTuple):
 def measure_uses(games: Games, piece_set: PieceSet, piece: int) -> Document:
     offered, taken, paid = (games[f"{use}_{piece_set.name}_{piece}"].sum(axis=1) for use in USES)
     points = games.ratio(paid, offered if piece_set.is_dealt else taken)
+    is_rare = np.count_nonzero(points.counts) < MIN_GROUP  # so that its spread is unknown
+    earned = figure(points.mean, math.nan, math.nan) if is_rare else points.figure()
     return {
         "name": piece_set.pieces[piece],
         "offered": int(offered.sum()),
         "take_rate": games.ratio(taken, offered, is_rate=True).figure(),
-        "yield": points.figure() if piece_set.pays else None,
+        "yield": earned if piece_set.pays else None,
         "effect": None,
     }
 
