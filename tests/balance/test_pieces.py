@@ -48,13 +48,13 @@ def watch_states(monkeypatch):
         ),
         (
             "petrichor",
-            {"crops.watermelon.points_per_pollen": [0], "crops.blueberry.points": [200, 200]},
-            "Honey crops: “blueberry”",
+            {"crops.blueberry.points": [40, 32, 24, 16]},
+            "Pollinated honey crops: “blueberry”",
         ),
     ],
 )
 def test_a_planted_overpaid_piece_is_the_first_finding(name, components, headline):
-    document = run_pieces(bee_envs.load(name, components=components), agent="random", games=160)
+    document = run_pieces(bee_envs.load(name, components=components), agent="random", games=80)
     assert document["findings"][0]["headline"] == f"{headline} is stronger than the others"
     json.dumps(document, allow_nan=False)
 

@@ -205,7 +205,7 @@ def _print_pieces(document: Document) -> None:
         rows = [
             [
                 piece["name"],
-                say(piece["take_rate"], True),
+                say(piece["take_rate"], True) if piece["take_rate"] else "",
                 say(piece["yield"]) if piece["yield"] else "",
                 say(piece["effect"], signed=True) if piece["effect"] else "",
                 "fresh deals" if "first_look" in (piece["effect"] or ()) else "",

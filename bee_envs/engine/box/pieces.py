@@ -54,7 +54,8 @@ class PieceSet:
     #: Each piece's name.
     pieces: Sequence[str]
     #: `count(step, rules)` gives a `Use` for each piece that was offered, taken or paid in a `Step`.
-    count: Callable[[Step, Any], Iterable[Use]]
+    #: Without it, there is no take rate and no yield.
+    count: Callable[[Step, Any], Iterable[Use]] | None = None
     #: For the reader: sentences that say what counts as offered and as taken, what the yield is, and what
     #: `force` does.
     note: str

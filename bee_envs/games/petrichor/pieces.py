@@ -50,21 +50,44 @@ def _force_crop(
     return True
 
 
+def _force_pollinated(
+    crops: Sequence[int], state: PetrichorState, rules: PetrichorRules, piece: int, seat: int
+) -> bool:
+    tile, crop = state.tiles[_cells_with(crops, state, rules)[0]], rules.crops[crops[piece]]
+    tile.germinated = min(max(crop.pollen, 1), crop.pollen_limit, state.box_pollen)
+    state.box_pollen -= tile.germinated
+    return _force_crop(crops, state, rules, piece, seat)
+
+
+def _in_the_box(config: PetrichorConfig, names: Sequence[str]) -> list[int]:
+    return [CROP_NAMES.index(name) for name in names if config.components.crops[name].copies]
+
+
+def _crop_set(kind: str, crops: Sequence[int]) -> PieceSet:
+    return PieceSet(
+        name=f"{kind} crops",
+        pieces=[CROP_NAMES[crop].replace("_", " ") for crop in crops],
+        note="A tile is offered at each harvest, and taken if it is harvested. Its yield is what it then "
+        f"pays to all the players. It is forced by putting it in place of the first {kind} tile in the "
+        "field, even if the box has no copy left.",
+        count=functools.partial(_count_crops, crops),
+        force=functools.partial(_force_crop, crops),
+    )
+
+
 def piece_sets(config: PetrichorConfig) -> Iterator[PieceSet]:
     honey_tiles = layout_of(config).honey_tiles
-    regular_tiles = len(cells_of(config)) - honey_tiles - config.options.anthill - config.options.lake
-    for kind, names, tiles in (
-        ("regular", REGULAR_CROPS, regular_tiles),
-        ("honey", HONEY_CROPS, honey_tiles),
-    ):
-        crops = [CROP_NAMES.index(name) for name in names if config.components.crops[name].copies]
-        if tiles:
-            yield PieceSet(
-                name=f"{kind} crops",
-                pieces=[CROP_NAMES[crop].replace("_", " ") for crop in crops],
-                note="A tile is offered at each harvest, and taken if it is harvested. Its yield is what it "
-                f"then pays to all the players. It is forced by putting it in place of the first {kind} tile "
-                "in the field, even if the box has no copy left.",
-                count=functools.partial(_count_crops, crops),
-                force=functools.partial(_force_crop, crops),
-            )
+    if len(cells_of(config)) > honey_tiles + config.options.anthill + config.options.lake:
+        yield _crop_set("regular", _in_the_box(config, REGULAR_CROPS))
+    if honey_tiles:
+        crops = _in_the_box(config, HONEY_CROPS)
+        as_dealt = _crop_set("honey", crops)
+        yield as_dealt
+        yield PieceSet(
+            name="pollinated honey crops",
+            pieces=as_dealt.pieces,
+            note="A player who never collects pollen cannot show what a honey crop pays. So here it is also "
+            "given the germinated pollen that it needs, and at least one, for its first harvest. This leaves "
+            "out the work of bringing that pollen.",
+            force=functools.partial(_force_pollinated, crops),
+        )

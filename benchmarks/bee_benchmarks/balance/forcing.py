@@ -68,7 +68,7 @@ class UseCounter:
             explain = functools.cache(functools.partial(self._explain, records[slot : slot + 1], action))
             step = Step(records[slot], self._batch.records[slot], masks[slot], action, explain)
             for piece_set, uses in zip(self._sets, self._uses, strict=True):
-                for piece, *counts in piece_set.count(step, rules):
+                for piece, *counts in piece_set.count(step, rules) if piece_set.count else ():
                     uses[slot, piece] += counts
 
     def columns(self) -> list[Array]:

@@ -51,8 +51,8 @@ def measure_uses(games: Games, piece_set: PieceSet, piece: int) -> Document:
     return {
         "name": piece_set.pieces[piece],
         "offered": int(offered.sum()),
-        "take_rate": games.ratio(taken, offered, is_rate=True).figure(),
-        "yield": earned if piece_set.pays else None,
+        "take_rate": games.ratio(taken, offered, is_rate=True).figure() if piece_set.count else None,
+        "yield": earned if piece_set.count and piece_set.pays else None,
         "effect": None,
     }
 
