@@ -5,13 +5,14 @@ VENV ?= .venv
 SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
 BIN := $(VENV)/$(SCRIPTS)
 OLDEST := $(VENV)-oldest
+STACKS := $(VENV)-stacks
 PIP := $(BIN)/python -m pip install --quiet
 SOURCES := pyproject.toml examples/connect_four/pyproject.toml
 OLDEST_TESTS := tests/app/test_cli.py tests/app/test_arena.py tests/app/test_balance.py \
 	tests/adapters/test_gym_vector.py tests/engine/test_components.py tests/engine/test_compiler.py \
 	tests/table/test_server.py
 
-.PHONY: demo test test-bounds test-oldest test-wheel lint bench leaderboard
+.PHONY: demo test test-bounds test-oldest test-stacks test-wheel lint bench leaderboard
 
 demo: $(VENV)/.plain
 	$(BIN)/python -m bee_app.demo queenz
@@ -30,6 +31,10 @@ test-oldest: $(OLDEST)/.installed
 	$(OLDEST)/$(SCRIPTS)/python -m pytest -q $(OLDEST_TESTS) \
 		-k "not (queenz or radioactive or planet or petrichor)"
 
+# The examples that need other libraries, in an environment of its own, and all that train at their full length.
+test-stacks: $(STACKS)/.installed
+	$(STACKS)/$(SCRIPTS)/python -m pytest -v -rP tests/examples/stacks.py
+
 test-wheel: $(VENV)/.with-dev
 	PYTHON=$(abspath $(BIN))/python bash .ci/wheel
 
@@ -46,7 +51,7 @@ bench: $(VENV)/.with-train $(VENV)/.with-peers
 leaderboard: $(VENV)/.with-train
 	$(BIN)/python -m tools.leaderboard docs/leaderboard.md runs/leaderboard
 
-$(VENV)/pyvenv.cfg $(OLDEST)/pyvenv.cfg:
+$(VENV)/pyvenv.cfg $(OLDEST)/pyvenv.cfg $(STACKS)/pyvenv.cfg:
 	$(PYTHON) -m venv $(@D)
 
 $(VENV)/.plain: $(SOURCES) | $(VENV)/pyvenv.cfg
@@ -57,6 +62,10 @@ $(OLDEST)/.installed: $(SOURCES) | $(OLDEST)/pyvenv.cfg
 	$(OLDEST)/$(SCRIPTS)/python tools/lowest_versions.py >$(OLDEST)/lowest.txt
 	$(OLDEST)/$(SCRIPTS)/python -m pip install --quiet --constraint $(OLDEST)/lowest.txt \
 		-e ".[balance,web]" -e examples/connect_four httpx hypothesis pytest
+	touch $@
+
+$(STACKS)/.installed: pyproject.toml examples/stacks/requirements.txt | $(STACKS)/pyvenv.cfg
+	$(STACKS)/$(SCRIPTS)/python -m pip install --quiet --requirement examples/stacks/requirements.txt -e . pytest
 	touch $@
 
 # An installed torch is left alone. Otherwise take a CPU build, since the default one is gigabytes on Linux:

@@ -14,18 +14,20 @@ from collections import deque
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.distributions import Categorical
 
 import bee_envs
 from bee_benchmarks.arena import rate_interval
-from bee_envs.engine import Purpose, derive_seed
+from bee_envs.engine import Purpose
 
 DEFAULTS = ["petrichor", "3", "24", "100"]
-SLOTS, STEPS = 256, 16  # an update adds this many games' next steps to what the network learns from
+SLOTS, STEPS = 128, 32  # an update adds this many games' next steps to what the network learns from
 HALVING = [(4, 1), (2, 2)]  # each phase of a search: how many actions are left, and the visits of each
 SIMULATIONS = sum(actions * visits for actions, visits in HALVING)
 C_VISIT, C_SCALE = 50, 0.1  # how far a search's values outweigh the policy
 TD_LAMBDA = 0.9
 REMEMBERED_UPDATES, MINIBATCHES, MINIBATCH, LEARNING_RATE = 4, 32, 256, 1e-3
+POINTS = 20  # a lead of so many points is worth as much as the win itself
 ILLEGAL = -1e9
 
 
@@ -41,19 +43,30 @@ class Network(nn.Module):
         self.policy = nn.Linear(width, game.num_actions)
         self.value = nn.Linear(width, game.num_players)
 
-    def forward(self, observations: Tensor, masks: Tensor, movers: Tensor) -> tuple[Tensor, Tensor]:
-        """The mover's logits, and the return that it expects for each seat."""
+    def forward(self, observations: Tensor, masks: Tensor, movers: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+        """The mover's logits, and the outcome that it expects for each seat."""
         planes, vector = self.split(observations.float())
         hidden = self.body(torch.cat([self.board(planes), vector.log1p()], dim=1))
-        values = self.value(hidden).tanh()
+        values = self.value(hidden)
         seats = values.shape[1]
         from_mover = (torch.arange(seats) - movers[:, None]) % seats  # as an observation counts them
-        return self.policy(hidden).masked_fill(masks == 0, ILLEGAL), values.gather(1, from_mover)
+        logits = self.policy(hidden).masked_fill(masks == 0, ILLEGAL)
+        return logits, leads(scores) + values.gather(1, from_mover)
+
+
+def leads(scores: Tensor) -> Tensor:
+    return (scores - scores.mean(dim=1, keepdim=True)).float() / POINTS
+
+
+def step(batch: bee_envs.Batch, actions: np.ndarray) -> tuple[Tensor, Tensor]:
+    """Each seat's outcome, and which games ended. Points teach far sooner than wins alone, so both count."""
+    returns, done = map(torch.tensor, batch.step(actions))
+    return returns + leads(torch.tensor(batch.final_scores)), done
 
 
 def inputs(batch: bee_envs.Batch) -> list[Tensor]:
     """What the network takes. They are copies, because a step overwrites the batch's arrays."""
-    return [torch.tensor(array) for array in (batch.observations, batch.masks, batch.players)]
+    return [torch.tensor(array) for array in (batch.observations, batch.masks, batch.players, batch.scores)]
 
 
 class Search:
@@ -104,9 +117,9 @@ class Search:
             actions = np.where(going, self.select(nodes), actions)
 
         self.leaves.copy_slots(self.slots[nodes, self.trees], self.trees, origin=self.states)
-        returns, done = self.leaves.step(actions)
+        outcomes, done = (each.numpy() for each in step(self.leaves, actions))
         self.evaluate(new_node)
-        self.values[new_node, done] = returns[done]
+        self.values[new_node, done] = outcomes[done]
         self.children[nodes, self.trees, actions] = np.where(done, 0, new_node)  # an end has no node below it
 
         for nodes, trees, actions in path:
@@ -144,12 +157,12 @@ def self_play(search: Search, batch: bee_envs.Batch) -> list[Tensor]:
     for _ in range(STEPS):
         seen = inputs(batch)
         actions, policies = search(batch)
-        returns, done = map(torch.tensor, batch.step(actions))
-        steps.append((seen, policies, returns, done, search.network(*inputs(batch))[1]))
+        outcomes, done = step(batch, actions)
+        steps.append((seen, policies, outcomes, done, search.network(*inputs(batch))[1]))
 
     rows, targets = [], steps[-1][-1]
-    for seen, policies, returns, done, next_values in reversed(steps):
-        targets = torch.where(done[:, None], returns, next_values.lerp(targets, TD_LAMBDA))
+    for seen, policies, outcomes, done, next_values in reversed(steps):
+        targets = torch.where(done[:, None], outcomes, next_values.lerp(targets, TD_LAMBDA))
         rows.append((*seen, policies, targets))
     return [torch.cat(column) for column in zip(*rows, strict=True)]
 
@@ -170,19 +183,19 @@ def train(network: Network, game: bee_envs.Game, updates: int) -> None:
             optimiser.step()
 
 
+@torch.no_grad()
 def match(network: Network, rival: Network, game: bee_envs.Game, deals: int) -> np.ndarray:
-    """The network's share of the win, by deal and seat. Both sides search, on deals that training never met."""
-    seats = game.num_players
-    seeds = [derive_seed(0, Purpose.EVALUATION, deal) for deal in range(deals) for _ in range(seats)]
-    batch = game.batch(len(seeds), seed=seeds, observation="planes")
-    slots, own_seats = np.arange(len(seeds)), np.tile(np.arange(seats), deals)
-    ours, theirs = Search(network, game, len(seeds)), Search(rival, game, len(seeds))
-    own_returns = np.full(len(seeds), np.nan)
-    while (playing := np.isnan(own_returns)).any():
-        actions = np.where(batch.players == own_seats, ours(batch)[0], theirs(batch)[0])
-        returns, done = batch.step(actions, where=playing)
-        own_returns[done] = returns[slots, own_seats][done]
-    return ((own_returns * (seats - 1) + 1) / seats).reshape(deals, seats)
+    """The network's share of the win, by deal and seat. Both sides draw from their policies, with no search."""
+    wins = np.zeros((deals, game.num_players))
+    for seat in range(game.num_players):
+        batch = game.batch(deals, seed=0, autoreset=False, purpose=Purpose.EVALUATION, observation="planes")
+        while not batch.done.all():
+            seen = inputs(batch)
+            is_ours = torch.tensor(batch.players == seat)
+            logits = torch.where(is_ours[:, None], network(*seen)[0], rival(*seen)[0])
+            returns, done = batch.step(Categorical(logits=logits).sample().numpy(), where=~batch.done)
+            wins[done, seat] = (returns[done, seat] * (game.num_players - 1) + 1) / game.num_players
+    return wins
 
 
 if __name__ == "__main__":
