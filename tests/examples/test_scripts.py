@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from bee_envs.engine import load_settings
+from bee_envs.engine import load, load_settings
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -49,6 +49,58 @@ def test_train_sb3(run):
     variables, output = run("train_sb3.py", "2048")
     assert variables["model"].num_timesteps == 2048
     assert 0 < numbers(r"games: (\S+)%", output)[0] < 100
+
+
+def has_learnt(variables):
+    weights = zip(variables["network"].parameters(), variables["untrained"].parameters(), strict=True)
+    return all(new.isfinite().all() and not new.equal(old) for new, old in weights)
+
+
+def test_self_play_ppo(run):
+    pytest.importorskip("torch")
+    variables, output = run("self_play_ppo.py", "pollen", "2", "20")
+    rate, low, high = numbers(r"([\d.]+)%", output)
+    assert low < rate < high and has_learnt(variables)
+    assert [agent.forfeits for agent in variables["match"].agents] == [0, 0]
+
+
+def test_gumbel_alphazero(run):
+    pytest.importorskip("torch")
+    variables, output = run("gumbel_alphazero.py", "petrichor", "3", "1", "4")
+    rate, low, high = numbers(r"([\d.]+)%", output)
+    assert low < rate < high and has_learnt(variables) and variables["wins"].shape == (4, 3)
+
+
+@pytest.fixture
+def search():
+    """Searches each slot of a batch with an untrained network, which is the same at every call."""
+    torch = pytest.importorskip("torch")
+    script = runpy.run_path(str(EXAMPLES / "gumbel_alphazero.py"))
+
+    def search_batch(batch):
+        torch.manual_seed(0)
+        return script["Search"](script["Network"](batch.game), batch.game, len(batch))(batch)
+
+    return search_batch
+
+
+def test_the_gumbel_search_does_not_see_hidden_cards(search):
+    batch = load("petrichor", players=3).batch(32, seed=0, observation="planes")
+    for _ in range(12):
+        batch.step(batch.masks.argmax(axis=1))
+    actions, policies = search(batch)
+    batch.resample(seed=1)
+    other_actions, other_policies = search(batch)
+    assert np.array_equal(actions, other_actions) and policies.equal(other_policies)
+
+
+@pytest.mark.parametrize("moves", [(0, 1, 0, 1, 0, 1), (1, 0, 1, 0, 2, 0, 2)], ids=["first", "second"])
+def test_the_gumbel_search_prefers_the_win_of_either_seat(search, moves):
+    batch = load("connect_four").batch(64, seed=0, observation="planes")
+    for move in moves:
+        batch.step(np.full(64, move))
+    actions, _ = search(batch)
+    assert np.mean(actions == 0) > 0.4  # it tries four columns of the seven
 
 
 def test_my_agent(run):
