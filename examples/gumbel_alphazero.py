@@ -10,6 +10,8 @@ seat, and every node chooses by its own mover's entry, so no sign is ever flippe
 import copy
 import sys
 from collections import deque
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import torch
@@ -34,7 +36,7 @@ ILLEGAL = -1e9
 class Network(nn.Module):
     def __init__(self, game: bee_envs.Game, channels: int = 16, width: int = 128) -> None:
         super().__init__()
-        self.split = game.planes.split
+        self.split: Callable[[Any], tuple[Any, Any]] = game.planes.split  # it slices a tensor as well
         planes, rows, columns = game.planes.shape
         self.board = nn.Sequential(nn.Conv2d(planes, channels, 3, padding=1), nn.ReLU(), nn.Flatten())
         self.body = nn.Sequential(
@@ -43,7 +45,9 @@ class Network(nn.Module):
         self.policy = nn.Linear(width, game.num_actions)
         self.value = nn.Linear(width, game.num_players)
 
-    def forward(self, observations: Tensor, masks: Tensor, movers: Tensor, scores: Tensor) -> tuple[Tensor, Tensor]:
+    def forward(
+        self, observations: Tensor, masks: Tensor, movers: Tensor, scores: Tensor
+    ) -> tuple[Tensor, Tensor]:
         """The mover's logits, and the outcome that it expects for each seat."""
         planes, vector = self.split(observations.float())
         hidden = self.body(torch.cat([self.board(planes), vector.log1p()], dim=1))
@@ -185,7 +189,7 @@ def train(network: Network, game: bee_envs.Game, updates: int) -> None:
 
 @torch.no_grad()
 def match(network: Network, rival: Network, game: bee_envs.Game, deals: int) -> np.ndarray:
-    """The network's share of the win, by deal and seat. Both sides draw from their policies, with no search."""
+    """The network's share of the win, by deal and seat. Both sides draw from their policies, unsearched."""
     wins = np.zeros((deals, game.num_players))
     for seat in range(game.num_players):
         batch = game.batch(deals, seed=0, autoreset=False, purpose=Purpose.EVALUATION, observation="planes")

@@ -99,4 +99,6 @@ if __name__ == "__main__":
     # The arena has deals of its own, and plays each of them from both seats.
     match = run_arena(game, {"trained": network, "untrained": untrained}, games=int(games), seed=0)
     found = match.agents[0]
-    print(f"wins against its untrained self: {found.win_rate:.1%} ({found.ci_low:.1%} to {found.ci_high:.1%})")
+    print(
+        f"wins against its untrained self: {found.win_rate:.1%} ({found.ci_low:.1%} to {found.ci_high:.1%})"
+    )

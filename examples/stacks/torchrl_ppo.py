@@ -91,4 +91,6 @@ if __name__ == "__main__":
     train(agent, game, int(updates))
 
     found = run_arena(game, {"trained": agent, "untrained": untrained}, games=int(games), seed=0).agents[0]
-    print(f"wins against its untrained self: {found.win_rate:.1%} ({found.ci_low:.1%} to {found.ci_high:.1%})")
+    print(
+        f"wins against its untrained self: {found.win_rate:.1%} ({found.ci_low:.1%} to {found.ci_high:.1%})"
+    )

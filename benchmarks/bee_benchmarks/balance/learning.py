@@ -79,7 +79,7 @@ class School:
 
     def choose_start(self, games: Sequence[Game]) -> None:
         """The shipped networks, if each of these games has one. Otherwise all start from nothing."""
-        are_shipped = all(shipped_file("zero", game.name).is_file() for game in games)
+        are_shipped = all(shipped_file("zero", game.spec.original.name).is_file() for game in games)
         self.start_from = self._stored.get("start_from", "champion" if are_shipped else None)
 
     def describe(self) -> dict[str, Any]:

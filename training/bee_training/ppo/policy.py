@@ -89,7 +89,7 @@ class ChangesPolicy(MaskableActorCriticPolicy):
         self.table = nn.Parameter(0.03 * torch.randn(FEATURE_ROWS + self.game.feature_set.size, WIDE))
         self.actor, self.critic = _head(), _head()
         self.gain = nn.Parameter(torch.zeros(1))
-        rate = {"lr": lr_schedule(1)}
+        rate: dict[str, Any] = {"lr": lr_schedule(1)}
         self.optimizer = self.optimizer_class(self.parameters(), **rate, **self.optimizer_kwargs)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
@@ -134,7 +134,7 @@ class ChangesPolicy(MaskableActorCriticPolicy):
         """SB3's distribution over all the actions."""
         rows, actions, logs, _ = self.judge(obs, action_masks)
         logits = logs.new_full((len(obs), self.game.num_actions), -1e8).index_put((rows, actions), logs)
-        return self.action_dist.proba_distribution(logits)  # type: ignore[call-arg]
+        return self.action_dist.proba_distribution(logits)
 
     def predict_values(self, obs: Any) -> Tensor:
         """Each observation's value."""

@@ -106,7 +106,8 @@ def screen(piece_set: PieceSet, played: Sequence[Games]) -> tuple[list[Contrast]
     One overpaid piece would make all the others look weak. So the largest that stands out is put aside, and
     the rest are compared again without it.
     """
-    left, flagged = list(range(len(played))), []
+    left = list(range(len(played)))
+    flagged: list[Contrast] = []
     while True:
         contrasts = []
         for piece in left:
