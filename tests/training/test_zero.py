@@ -68,6 +68,21 @@ def test_a_game_without_features_explores_more_unless_told_otherwise(tmp_path):
     assert without.settings["td_lambda"] == 0.9
 
 
+def test_random_openings_vary_a_game_that_would_repeat_itself(tmp_path):
+    def lengths(opening_moves):
+        """The mean length of the first round's games, for several seeds of one network."""
+        quiet = {"temperature": 0, "first_temperature": 0, "opening_moves": opening_moves}
+        rounds = [
+            learn(tmp_path / f"{opening_moves}-{seed}", seed=seed, start_from=str(start), **quiet).progress
+            for seed in range(3)
+        ]
+        return {each.steps / each.games for each in rounds}
+
+    start = tmp_path / "start"
+    learn(start)
+    assert (len(lengths(0)), len(lengths(8))) == (1, 3)
+
+
 @pytest.mark.parametrize("settings", ["simulations=0", "simulations=8"])
 def test_its_champion_plays_alike_whatever_is_hidden(pollen, settings):
     state = bee_envs.load("pollen").new_state(3)
