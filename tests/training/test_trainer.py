@@ -143,7 +143,7 @@ def test_a_run_can_be_the_opponent(tmp_path):
         ({"opponent": "nobody"}, "unknown agent"),
         ({"device": "abacus"}, "cannot use the device"),
         ({"device": "cuda:99"}, "cannot use the device"),
-        ({"widht": 3}, "did you mean 'width'"),
+        ({"n_epoch": 3}, "did you mean 'n_epochs'"),
         ({"batch_size": 63}, "must divide"),
         ({"resume": True}, "no run to resume"),
     ],

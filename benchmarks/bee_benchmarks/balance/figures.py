@@ -162,9 +162,12 @@ def confirm(first_looks: Sequence[Document], fresh: Sequence[Document]) -> None:
     """Replace flagged figures by their tests on fresh deals, which are one family.
 
     A figure that was picked for being large is too large on average, so it is kept only as `first_look`.
+    A fresh figure of the other sign confirms nothing.
     """
     correct_family(fresh)
     for test, again in zip(first_looks, fresh, strict=True):
+        if is_found(again) and again["value"] * test["value"] < 0:
+            again["verdict"] = UNPROVEN
         test |= again | {"first_look": interval_only(test)}
 
 
