@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 import bee_agents
+from bee_agents.champion import ChampionAgent
 from bee_agents.networks.weights import shipped_file
 from bee_app.shared import Workers, load_game
 from bee_benchmarks.workers import check_workers, spread
@@ -40,10 +41,10 @@ def _use_agents(game: Game) -> None:
     trained = [("ppo", "ppo"), ("champion", "champion:simulations=0")]
     names = ["greedy:epsilon=0.5", "mcts:simulations=1", "mcts:simulations=1,estimate=false"]
     names += [name for agent, name in trained if shipped_file(agent, game.spec.original.name).is_file()]
+    agents: list[Any] = [bee_agents.make(name, 0) for name in names]
     if (network := shipped_file("zero", game.spec.original.name)).is_file():
-        names.append(f"{network}:simulations=0")
-    for name in names:
-        agent: Any = bee_agents.make(name, 0)
+        agents.append(ChampionAgent(network, simulations=0, seed=0))
+    for agent in agents:
         batch = game.batch(1, seed=0, observe=False)
         agent.analyse(batch.state(0))  # it searches even where there is only one action
         agent.act_batch(batch)
