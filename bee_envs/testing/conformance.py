@@ -212,7 +212,7 @@ def check_game(
     continue identically, that pictures mark the legal actions, that events add up to the scores, that
     features fit their set and ignore the mask, that planes fit their layout, that symmetries move actions
     with their cells, that nothing hidden reaches a player, its features, its planes or the choice of `agents`
-    (by default the shipped searches), that `decide` draws nothing, and that resamples vary.
+    (by default the shipped searches), that `decide` reveals no draw, and that resamples vary.
     """
     game, dice = load(game), random.Random(seed)
     if agents is None:

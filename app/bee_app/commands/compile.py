@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 import bee_agents
-from bee_agents.champion import ChampionAgent
 from bee_agents.networks.weights import shipped_file
 from bee_app.shared import Workers, load_game
 from bee_benchmarks.workers import check_workers, spread
@@ -36,6 +35,7 @@ def _use_engine(game: Game) -> None:
 
 
 def _use_agents(game: Game) -> None:
+    from bee_agents.champion import ChampionAgent
     from bee_benchmarks.arena import run_arena
 
     trained = [("ppo", "ppo"), ("champion", "champion:simulations=0")]
