@@ -60,14 +60,18 @@ def next_automatic(state: GameState, rules: GameRules) -> int:
     return only_choice(state, rules)
 
 
+@inline
+def step(state: GameState, rules: GameRules, action: int) -> None:
+    """Play a legal action, and the chance and automatic steps after it. For -1, nothing happens."""
+    while action >= 0:
+        hooks.decide(state, rules, action)
+        action = next_automatic(state, rules)
+
+
 @jit
 def settle(state: GameState, rules: GameRules) -> None:
     """After `decide`: resolve chance and take automatic steps, up to the next real decision."""
-    while True:
-        action = next_automatic(state, rules)
-        if action < 0:
-            return
-        hooks.decide(state, rules, action)
+    step(state, rules, next_automatic(state, rules))
 
 
 @jit
@@ -86,13 +90,6 @@ def advance(state: GameState, rules: GameRules, action: int) -> bool:
         refresh_legal(state, rules)
         action = only_choice(state, rules)
     return True
-
-
-@inline
-def step(state: GameState, rules: GameRules, action: int) -> None:
-    """Play a legal action."""
-    hooks.decide(state, rules, action)
-    settle(state, rules)
 
 
 @jit
