@@ -15,6 +15,7 @@ from bee_envs.engine.agents import (
 )
 from bee_envs.engine.batch import Batch, SeatTrajectories, Successors, seat_trajectories
 from bee_envs.engine.box.checklist import Checklist
+from bee_envs.engine.box.component import Component
 from bee_envs.engine.box.guide import BoxGuide, Count
 from bee_envs.engine.box.pieces import PieceSet, Step, Use
 from bee_envs.engine.box.sheets import Sheet, SheetRow, runs_of
@@ -49,7 +50,7 @@ from bee_envs.engine.compiler.vectors import (
     store_row,
     where_positive,
 )
-from bee_envs.engine.components import Component, Components
+from bee_envs.engine.components import Components
 from bee_envs.engine.events.story import Event, Narrator, Story, Watch
 from bee_envs.engine.events.watching import Call
 from bee_envs.engine.events.wording import as_markdown, counted, listed, ordinal, seat_name

@@ -14,22 +14,21 @@ import copy
 import functools
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bee_envs.engine.box.checklist import UNREAD, Checklist
-from bee_envs.engine.box.sheets import SUFFIXES, Sheet, read_sheet, sheet_in, write_sheet
+from bee_envs.engine.box.checklist import Checklist
+from bee_envs.engine.box.component import FORMAT, Component, Entries
+from bee_envs.engine.box.edits import EditReader
+from bee_envs.engine.box.sheets import Sheet, sheet_in, write_sheet
 from bee_envs.engine.spec import GameSpec
-from bee_envs.support.checks import MAX_DEPTH, check_integer, plain
+from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import BadInputError, brief, require, unknown
 from bee_envs.support.files import parse_toml, read_text
 from bee_envs.support.folding import fold_key, fold_keys, fold_value
 from bee_envs.support.toml_writing import toml_block, toml_value
 
-FORMAT = 1
-PROVENANCES = ("printed", "reported", "assumed")
-_LEAF_KEYS = ("value", "provenance", "note", "corrected")
 _HEADING = """\
 # Edit the values, or keep only those that you change, and pass the file to --components.
 # A value that you change counts as "assumed". If it is what your box has, add `corrected = true` below it.
@@ -37,27 +36,6 @@ _HEADING = """\
 """
 
 ComponentSource = str | os.PathLike[str] | Mapping[str, Any] | None
-
-
-@dataclass(frozen=True)
-class Component:
-    """One value of a game's box.
-
-    Attributes:
-        value: A number, a name, or a list or table of them.
-        provenance: Where it comes from: "printed", "reported" or "assumed".
-        note: What it means, and what its limits are.
-        changed: Whether it differs from the value in the game's own file.
-    """
-
-    value: Any
-    provenance: str
-    note: str = ""
-    changed: bool = False
-
-
-#: Components by dotted key.
-Entries = Mapping[str, Component]
 
 
 def _leaves(tree: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
@@ -165,14 +143,8 @@ class Components(Mapping[str, Component]):
 
         A value can name a sheet only if there is a `folder`, so that stored data never makes us open a file.
         """
-        changes: dict[str, Component] = {}
-        with checks.at():
-            tree = self._without_heading(plain(tree), checks)
-            for key, leaf in self._edits(tree, checks):
-                with checks.at(key):
-                    require(key not in changes, f"{key} is given twice")
-                    changes[key] = self._edited(key, leaf, checks, folder)
-        return self._with(changes, label)
+        reader = EditReader(self.game, self, self._editions, self._sheets, checks, folder)
+        return self._with(reader.read(tree), label)
 
     def _with(self, changes: Entries, source: str) -> "Components":
         other = copy.copy(self)
@@ -250,81 +222,6 @@ class Components(Mapping[str, Component]):
                 return False
         return True
 
-    def _without_heading(self, tree: dict[str, Any], checks: Checklist) -> dict[str, Any]:
-        """Nothing is left of a tree that is in another format or for another game."""
-        heading = fold_keys({key: tree.pop(key) for key in list(tree) if fold_key(key) in ("format", "game")})
-        version, game = heading.get("format", FORMAT), heading.get("game", self.game)
-        known = version in (FORMAT, str(FORMAT), UNREAD)
-        ours = game == UNREAD or (isinstance(game, str) and fold_key(game) == self.game)
-        with checks.at("game" if known else "format"):
-            require(known, f"format is {brief(version)}, but this release reads format {FORMAT}")
-            require(ours, f"game is {brief(game)}, so these components are not for {self.game}")
-            return tree
-        return {}
-
-    def _edits(
-        self, tree: Mapping[str, Any], checks: Checklist, prefix: str = ""
-    ) -> list[tuple[str, dict[str, Any]]]:
-        """Each component that a user's tree names, with its table. A bare value becomes such a table."""
-        edits = []
-        for name, node in tree.items():
-            key = prefix + fold_key(name)
-            with checks.at(key):
-                if key in self:
-                    table = fold_keys(node) if isinstance(node, dict) else None
-                    is_bare = table is None or (isinstance(self[key].value, dict) and "value" not in table)
-                    edits.append((key, {"value": node} if is_bare else table or {}))
-                elif isinstance(node, dict) and any(known.startswith(f"{key}.") for known in self):
-                    edits += self._edits(node, checks, f"{key}.")
-                else:
-                    raise self._unknown_key(key)
-        return edits
-
-    def _unknown_key(self, key: str) -> BadInputError:
-        """The error lists only the keys beside the unknown one, since a game may have a hundred."""
-        parts = key.split(".")
-        for depth in reversed(range(min(len(parts), MAX_DEPTH))):
-            beside = [known.split(".") for known in self if known.split(".")[:depth] == parts[:depth]]
-            if beside:
-                break
-        choices = dict.fromkeys(".".join(known[: depth + 1]) for known in beside)
-        if key in choices:
-            return BadInputError(f"{key} is a table of: {', '.join(k for k in self if k.startswith(key))}")
-        return unknown("key", key, choices)
-
-    def _edited(self, key: str, leaf: dict[str, Any], checks: Checklist, folder: Path | None) -> Component:
-        strangers = sorted(leaf.keys() - set(_LEAF_KEYS))
-        for name in strangers:
-            with checks.at(key, name):
-                raise unknown(f"key under {key}:", name, _LEAF_KEYS)
-        old, owns = self[key], [edition[key] for edition in self._editions]
-        value, provenance, note = UNREAD, old.provenance, leaf.get("note", old.note)
-        with _about(key, "note", checks):
-            require(isinstance(note, str), f"note must be text, not {brief(note)}")
-        with checks.at(key):
-            require("value" in leaf or strangers, f"{key} has no value")
-        with _about(key, None, checks):
-            value = self._typed_value(key, leaf.get("value", UNREAD), checks, folder)
-        with _about(key, "corrected", checks):
-            corrected = leaf.get("corrected", False)
-            require(isinstance(corrected, bool), f"corrected must be true or false, not {brief(corrected)}")
-        with _about(key, "provenance", checks):
-            if value != old.value or not leaf.keys() <= {"value", "note"}:
-                provenance = _provenance(leaf, owns, value)
-        return Component(value, provenance, note)
-
-    def _typed_value(self, key: str, typed: Any, checks: Checklist, folder: Path | None) -> Any:
-        old = self[key].value
-        if key in self._sheets and isinstance(typed, str) and typed.strip().lower().endswith(SUFFIXES):
-            if folder is None:
-                raise BadInputError(
-                    "only a component file can name a sheet; or give the sheet itself as that file"
-                )
-            return read_sheet(self._sheets[key], folder / Path(typed.strip()).expanduser(), old, checks)
-        value = fold_value(typed)
-        is_lone = isinstance(old, list) and isinstance(value, int | float | str)
-        return [value] if is_lone else value  # a list of one is typed without a comma
-
     def to_csv(self, key: str) -> str:
         """The list with this `key` as a spreadsheet's CSV, which can be given as a component file."""
         if fold_key(key) not in self._sheets:
@@ -344,35 +241,11 @@ class Components(Mapping[str, Component]):
         return _HEADING + "\n".join([f'format = {FORMAT}\ngame = "{self.game}"\n', *tables])
 
 
-@contextlib.contextmanager
-def _about(key: str, part: str | None, checks: Checklist) -> Iterator[None]:
-    """A check of one part of a component's table, whose message is to begin with the component's key."""
-    with checks.at(key, *filter(None, [part])):
-        try:
-            yield
-        except BadInputError as error:
-            raise BadInputError(f"{key}: {error}") from None
-
-
 def _look_up(data: Any, key: str) -> Any:
     """The value of a dotted key in a tree, or None."""
     for name in key.split("."):
         data = data.get(name) if isinstance(data, Mapping) else None
     return data
-
-
-def _provenance(leaf: Mapping[str, Any], owns: Sequence[Component], value: Any) -> str:
-    """What a user's table claims for its value. A label that was merely left in place claims nothing.
-
-    `owns` is the game's own component in each edition, since the table may be from any of them.
-    """
-    own = owns[-1]
-    label, corrected = fold_value(leaf.get("provenance", own.provenance)), leaf.get("corrected", False)
-    if label not in PROVENANCES:
-        raise unknown("provenance", brief(label).strip("'"), PROVENANCES)
-    if corrected and any(label == earlier.provenance for earlier in owns):
-        return "printed"
-    return "assumed" if label == own.provenance and value != own.value else label
 
 
 def _entries(tree: Mapping[str, Any]) -> Entries:
