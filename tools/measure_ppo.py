@@ -31,7 +31,7 @@ def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
     game, untrained = bee_envs.load(name, players=2), folder.with_name(f"{folder.name}-untrained")
     train_afresh(game, untrained, algo="ppo", steps=1, learning_rate=1e-12)
     started = time.process_time()
-    done = train_afresh(game, folder, algo="ppo", minutes=minutes)
+    done = train_afresh(game, folder, algo="ppo", minutes=minutes, mix_players=True)  # as `bee train` does
     core_minutes = (time.process_time() - started) / 60
 
     def wins(agent: Path, opponent: object) -> str:
