@@ -43,12 +43,15 @@ from bee_envs.engine.compiler.sparse import activate
 from bee_envs.engine.compiler.vectors import (
     Row,
     add_to_row,
+    load_bytes,
     load_row,
     positive_places,
+    row_of_bits,
     row_sqrt,
     row_sum,
     store_row,
     where_positive,
+    zero_flags,
 )
 from bee_envs.engine.components import Components
 from bee_envs.engine.events.story import Event, Narrator, Story, Watch
@@ -235,6 +238,7 @@ __all__ = [
     "leaders",
     "listed",
     "load",
+    "load_bytes",
     "load_row",
     "load_settings",
     "lowest_bit",
@@ -251,6 +255,7 @@ __all__ = [
     "record_words",
     "require",
     "rest_of_box",
+    "row_of_bits",
     "row_sqrt",
     "row_sum",
     "runs_of",
@@ -279,4 +284,5 @@ __all__ = [
     "widen",
     "win_share",
     "wrapping_add",
+    "zero_flags",
 ]

@@ -1,7 +1,7 @@
 """The entry points behind `State`, `Batch` and playouts. Their callers check every input first."""
 
 from bee_envs.engine import hooks
-from bee_envs.engine.compiler.intrinsics import copy_record, each_bit, scratch
+from bee_envs.engine.compiler.intrinsics import copy_record, each_bit, prefetch, scratch
 from bee_envs.engine.compiler.marks import inline, jit, kernel
 from bee_envs.engine.stepping import (
     deal,
@@ -70,10 +70,17 @@ def features_one(states: Array, rules: Array, player: int, features: Array, bank
         banked[seat] = hooks.banked(states[0], rules[0], seat)
 
 
+@inline
+def prefetch_next(states: Array, i: int) -> None:
+    """A batch's observations push its states out of the cache, and the rules read a state in no order."""
+    prefetch(states[min(i + 1, len(states) - 1)])
+
+
 @kernel
 def observe_each(states: Array, rules: Array, seats: Int64s, where: Bools, views: Array) -> None:
     for i in range(len(states)):
         if where[i]:
+            prefetch_next(states, i)
             write_observation(states[i], rules[0], seats[i], views[i])
 
 
@@ -98,6 +105,7 @@ def features_each(
     overflowed = False
     for i in range(len(states)):
         if where[i]:
+            prefetch_next(states, i)
             overflowed |= write_feature_row(states[i], rules[0], seats[i], spare[0], rows[i])
     return overflowed
 
@@ -153,6 +161,7 @@ def advance_each(
     for i in range(len(states)):
         if not where[i]:
             continue
+        prefetch_next(states, i)
         state, slot = states[i], slots[i]
         if mode < RESET:
             step(state, rule_set, actions[i])

@@ -15,10 +15,25 @@ from typing import Annotated
 
 import numpy as np
 
-from bee_envs.engine import GameState, Int8, Int8s, Int64, Record, allow_each, inline, jit, shift_up
+from bee_envs.engine import (
+    Float32s,
+    GameState,
+    Int8,
+    Int8s,
+    Int64,
+    Record,
+    allow_each,
+    inline,
+    jit,
+    row_of_bits,
+    shift_up,
+    store_row,
+)
 from bee_envs.engine.compiler.wide import (
     Cells,
     backward,
+    backward_by_all,
+    backward_by_any,
     count_cells,
     first_cell,
     forward,
@@ -73,6 +88,9 @@ _ROW_LENGTHS = np.array([2 * RADIUS + 1 - abs(r) for r in range(-RADIUS, RADIUS 
 _ROW_INDICES = np.cumsum(_ROW_LENGTHS) - _ROW_LENGTHS
 _ROW_CELLS = CELL_OF_INDEX[_ROW_INDICES]
 _ROW_MASKS = 2**_ROW_LENGTHS - 1
+#: The hexes down to the middle row, and those below it. Either part fits a word.
+_UPPER_HEXES = int(_ROW_INDICES[RADIUS + 1])
+_LOWER_HEXES = CELL_COUNT - _UPPER_HEXES
 
 
 def coordinates_of(cell: int) -> Cell:
@@ -122,9 +140,7 @@ def fits(footprint: Footprint, free: Cells) -> Cells:
         >>> fits(domino, row) == cells_at([(0, 0), (1, 0)])
         True
     """
-    offsets = footprint.offsets
-    corners = backward(free, offsets[0]) & backward(free, offsets[1])
-    return forward(corners & backward(free, offsets[2]) & backward(free, offsets[3]), offsets[0])
+    return forward(backward_by_all(free, footprint.offsets), footprint.offsets[0])
 
 
 @inline
@@ -133,9 +149,7 @@ def overlaps(footprint: Footprint, cells: Cells) -> Cells:
 
     The result may hold anchors that are off the board, so combine it with that of `fits`, using `&`.
     """
-    offsets = footprint.offsets
-    corners = backward(cells, offsets[0]) | backward(cells, offsets[1])
-    return forward(corners | backward(cells, offsets[2]) | backward(cells, offsets[3]), offsets[0])
+    return forward(backward_by_any(cells, footprint.offsets), footprint.offsets[0])
 
 
 @inline
@@ -237,4 +251,11 @@ def allow_cells(state: GameState, first: int, cells: Cells) -> None:
         cells: The cells to allow, such as the anchors from `fits`.
     """
     allow_each(state, first, _pack_rows(cells, 0, RADIUS + 1))
-    allow_each(state, first + _ROW_INDICES[RADIUS + 1], _pack_rows(cells, RADIUS + 1, 2 * RADIUS + 1))
+    allow_each(state, first + _UPPER_HEXES, _pack_rows(cells, RADIUS + 1, 2 * RADIUS + 1))
+
+
+@inline
+def flag_cells(flags: Float32s, cells: Cells) -> None:
+    """Write 1 for each of `cells` and 0 for the other hexes, into `CELL_COUNT` floats of an observation."""
+    store_row(flags, 0, row_of_bits(_pack_rows(cells, 0, RADIUS + 1), _UPPER_HEXES))
+    store_row(flags, _UPPER_HEXES, row_of_bits(_pack_rows(cells, RADIUS + 1, 2 * RADIUS + 1), _LOWER_HEXES))

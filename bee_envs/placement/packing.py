@@ -15,9 +15,19 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from bee_envs.engine import Int8, Record, bit, each_bit, inline, jit
-from bee_envs.engine.compiler.wide import Cells, count_cells, each_cell, first_cell, no_cells, one_cell
+from bee_envs.engine.compiler.wide import (
+    Cells,
+    backward_by_all,
+    backward_by_any,
+    count_cells,
+    each_cell,
+    first_cell,
+    forward,
+    no_cells,
+    one_cell,
+)
 from bee_envs.engine.toolkit.piles import as_bits
-from bee_envs.placement.hexboard import Footprint, covered, fill_footprint, fits, neighbours, overlaps
+from bee_envs.placement.hexboard import Footprint, covered, fill_footprint, neighbours, overlaps
 from bee_envs.placement.shapes import HEX, Cell
 
 #: The number of ways to turn a shape on the hex board, which is 6.
@@ -81,7 +91,8 @@ def anchors_of(footprint: Footprint, free: Cells, contact: Cells) -> Cells:
     Where a tile must touch earlier ones, `contact` is their `neighbours`. `safe_anchors` also leaves room
     for the tiles that are still to come.
     """
-    return fits(footprint, free) & overlaps(footprint, contact)
+    offsets = footprint.offsets  # as `fits(...) & overlaps(...)`, with one shift fewer
+    return forward(backward_by_all(free, offsets) & backward_by_any(contact, offsets), offsets[0])
 
 
 @jit

@@ -13,13 +13,16 @@ from bee_envs.engine import (
     inline,
     jit,
     kernel,
+    load_bytes,
     load_row,
     new_records,
     positive_places,
+    row_of_bits,
     row_sqrt,
     row_sum,
     store_row,
     where_positive,
+    zero_flags,
 )
 from bee_envs.engine.toolkit.features import features_record
 
@@ -44,6 +47,22 @@ def test_rows_agree_with_numpy_to_the_last_bit():
     jitted, plain = np.ones((2, 129), np.float32)
     assert GAME.compile(_use_rows)(source, jitted) == _use_rows(source, plain) != 0
     assert jitted.tobytes() == plain.tobytes() and plain[128] == pytest.approx(source[3:67].sum(), abs=1e-4)
+
+
+@kernel
+def _convert(numbers, word, out):
+    store_row(out, 1, load_bytes(numbers, 2, 91))
+    store_row(out, 92, zero_flags(load_bytes(numbers, 0, 7)))
+    store_row(out, 99, row_of_bits(word, 51))
+
+
+def test_bytes_and_bits_become_rows_of_any_length_and_nothing_beside_them_is_written():
+    numbers = np.random.default_rng(0).integers(-128, 128, 93).astype(np.int8)
+    numbers[3] = 0
+    jitted, plain = np.full((2, 151), 9, np.float32)
+    GAME.compile(_convert)(numbers, -6, jitted)
+    _convert(numbers, -6, plain)
+    assert jitted.tolist() == plain.tolist() == [9, *numbers[2:], 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, *[1] * 48, 9]
 
 
 @kernel

@@ -22,6 +22,8 @@ Codegen = Callable[[Any, Any, Any, Any], Any]  # Numba's (context, builder, sign
 WORD = types.int64
 I64 = ir.IntType(64)
 _ALL = 2**64 - 1
+CACHE_LINE = 64
+_MOST_PREFETCHED = 4096
 
 
 def define(function: Any, typer: Callable[..., Any], codegen: Codegen, *kinds: Any) -> None:
@@ -272,6 +274,22 @@ def _clear_record(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 def clear_record(record: Any) -> None:
     """Set every field of `record` to zero, in place."""
     copy_record(record, np.zeros(1, record.dtype)[0])
+
+
+def _prefetch(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    word, byte_pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+    kind = ir.FunctionType(ir.VoidType(), [byte_pointer, word, word, word])
+    fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    start = builder.bitcast(values[0], byte_pointer)
+    to_read, into_every_cache, as_data = word(0), word(3), word(1)
+    for offset in range(0, min(sig.args[0].size, _MOST_PREFETCHED), CACHE_LINE):
+        builder.call(fetch, [builder.gep(start, [I64(offset)]), to_read, into_every_cache, as_data])
+    return context.get_dummy_value()
+
+
+@primitive(types.none, types.Record, codegen=_prefetch)
+def prefetch(record: Any) -> None:
+    """Ask the processor to bring `record` into its cache, while the code goes on with other work."""
 
 
 def _array_at(context: Any, builder: Any, kind: Any, data: Any, length: int) -> Any:

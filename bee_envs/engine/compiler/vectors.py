@@ -69,7 +69,7 @@ def _address(context: Any, builder: Any, sig: Any, values: Any, vector: Any) -> 
         for index in (values[1], builder.add(values[1], values[1].type(vector.count - 1))):
             cgutils.do_boundscheck(context, builder, index, size)
     return builder.bitcast(
-        builder.gep(builder.bitcast(data, _FLOAT.as_pointer()), [values[1]]), vector.as_pointer()
+        builder.gep(builder.bitcast(data, vector.element.as_pointer()), [values[1]]), vector.as_pointer()
     )
 
 
@@ -78,7 +78,7 @@ def _holds_floats(array: Any) -> bool:
 
 
 def load_row(array: NDArray[np.float32], start: int, length: int) -> Row:
-    """The `length` floats of a flat array from `start` on. `length` is a constant power of two."""
+    """The `length` floats of a flat array from `start` on. `length` is a constant."""
     return array[start : start + length].copy()
 
 
@@ -91,6 +91,43 @@ def _load(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 
 define(load_row, _type_load, _load, types.Array, types.Integer, types.IntegerLiteral)
+
+
+def load_bytes(array: NDArray[np.int8], start: int, length: int) -> Row:
+    """The `length` numbers of a flat int8 array from `start` on, as floats. `length` is a constant."""
+    return array[start : start + length].astype(np.float32)
+
+
+def _type_load_bytes(array: Any, start: Any, length: Any) -> Any:
+    holds_bytes = array.dtype == types.int8 and array.ndim == 1 and array.layout == "C"
+    return signature(_RowType(length.literal_value), array, WORD, length) if holds_bytes else None
+
+
+def _load_bytes(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    floats = sig.return_type.vector
+    address = _address(context, builder, sig, values, ir.VectorType(ir.IntType(8), floats.count))
+    return builder.sitofp(builder.load(address, align=1), floats)
+
+
+define(load_bytes, _type_load_bytes, _load_bytes, types.Array, types.Integer, types.IntegerLiteral)
+
+
+def row_of_bits(word: int, length: int) -> Row:
+    """The lowest `length` bits of a word, each as 0 or 1. `length` is a constant of at most 64."""
+    return np.array([int(word) >> place & 1 for place in range(length)], np.float32)
+
+
+def _type_row_of_bits(word: Any, length: Any) -> Any:
+    return signature(_RowType(length.literal_value), WORD, length)
+
+
+def _row_of_bits(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    floats = sig.return_type.vector
+    flags = builder.bitcast(values[0], ir.VectorType(ir.IntType(1), 64))
+    return builder.uitofp(_lanes(builder, flags, list(range(floats.count))), floats)
+
+
+define(row_of_bits, _type_row_of_bits, _row_of_bits, types.Integer, types.IntegerLiteral)
 
 
 def store_row(array: NDArray[np.float32], start: int, row: Row) -> None:
@@ -148,6 +185,17 @@ def where_positive(test: Row, row: Row) -> Row:
     return np.where(test > 0, row, np.float32(0))
 
 
+def _zero_flags(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+    (row,) = values
+    return builder.uitofp(builder.fcmp_ordered("==", row, row.type(None)), row.type)
+
+
+@_of_rows(_zero_flags, 1)
+def zero_flags(row: Row) -> Row:
+    """1 where a number is 0, and 0 elsewhere."""
+    return (row == 0).astype(np.float32)
+
+
 def _positive_places(context: Any, builder: Any, sig: Any, values: Any) -> Any:
     (row,) = values
     bits = builder.bitcast(builder.fcmp_ordered(">", row, row.type(None)), ir.IntType(row.type.count))
@@ -183,7 +231,7 @@ def _row_sum(context: Any, builder: Any, sig: Any, values: Any) -> Any:
 
 @_of_rows(_row_sum, 1, types.float32)
 def row_sum(row: Row) -> np.float32:
-    """The sum of a row, by adding its halves until one number is left."""
+    """The sum of a row whose length is a power of two, by adding its halves until one number is left."""
     while half := len(row) // 2:
         row = row[:half] + row[half:]
     return row[0]

@@ -6,12 +6,14 @@
 Neither can be stored in a record or passed to a kernel: use `load`, `store`, `window` and `store_window`.
 """
 
+import functools
 import operator
 from collections.abc import Iterator
 from typing import Annotated, Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.core.typing.templates import signature
 from numba.extending import models, register_model
 
@@ -220,6 +222,48 @@ def window(rows: Array, x: int, y: int) -> Window:
 def store_window(rows: Array, value: Window) -> None:
     """Write the window `value` over the first 32 of the int32 `rows`."""
     rows[:WINDOW] = value.astype("int32")
+
+
+def backward_by_all(cells: Cells, places: Array) -> Cells:
+    """The cells that `backward` gives for every one of four int8 `places`."""
+    return functools.reduce(operator.and_, (backward(cells, each) for each in places[:4]))
+
+
+def backward_by_any(cells: Cells, places: Array) -> Cells:
+    """The cells that `backward` gives for at least one of four int8 `places`."""
+    return functools.reduce(operator.or_, (backward(cells, each) for each in places[:4]))
+
+
+def _backward_by_four(combine: Any) -> Any:
+    """The four shifts run side by side in one vector, which is quicker than four shifts of 128 bits."""
+
+    def codegen(context: Any, builder: Any, sig: Any, values: Any) -> Any:
+        def pick(one: Any, other: Any, lanes: list[int]) -> Any:
+            return builder.shuffle_vector(one, other, ir.VectorType(_I32, len(lanes))(lanes))
+
+        words, four_bytes = ir.VectorType(I64, 4), ir.VectorType(ir.IntType(8), 4)
+        data = context.make_array(sig.args[1])(context, builder, values[1]).data
+        places = builder.zext(builder.load(builder.bitcast(data, four_bytes.as_pointer()), align=1), words)
+        places = builder.and_(places, words([63] * 4))
+        halves = builder.bitcast(values[0], ir.VectorType(I64, 2))
+        low, high = (pick(halves, halves, [half] * 4) for half in (0, 1))
+        kind = ir.FunctionType(words, [words] * 3)
+        funnel_shift = cgutils.get_or_insert_function(builder.module, kind, "llvm.fshr.v4i64")
+        low, high = builder.call(funnel_shift, [high, low, places]), builder.lshr(high, places)
+        pairs = combine(builder, pick(low, high, [0, 4, 2, 6]), pick(low, high, [1, 5, 3, 7]))
+        return builder.bitcast(
+            combine(builder, pick(pairs, pairs, [0, 1]), pick(pairs, pairs, [2, 3])), _I128
+        )
+
+    return codegen
+
+
+def _type_backward_by_four(cells: Any, places: Any) -> Any:
+    return signature(CELLS, CELLS, places) if places.dtype == types.int8 and places.layout == "C" else None
+
+
+define(backward_by_all, _type_backward_by_four, _backward_by_four(ir.IRBuilder.and_), _CellsType, types.Array)
+define(backward_by_any, _type_backward_by_four, _backward_by_four(ir.IRBuilder.or_), _CellsType, types.Array)
 
 
 def _on_rows_of(element: Any, result: Any, *others: Any) -> Any:

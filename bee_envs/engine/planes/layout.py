@@ -49,7 +49,7 @@ class Planes:
         vector_size: The length of the vector.
         size: The length of a whole observation.
         action_cells: Each action's cell as `row * columns + column`, or -1 if it has no fixed one.
-        readings: With `tables`, how the vector is filled, for kernels.
+        readings: How the vector is filled, for kernels.
     """
 
     def __init__(self, layout: PlaneLayout, actions: int, flat_size: int) -> None:
@@ -64,7 +64,7 @@ class Planes:
         for name, part in layout.vector.items():  # the kernel trusts these
             is_inside = bool(np.all((part.places >= 0) & (part.places < flat_size)))
             require(is_inside, f"the vector's {name!r} has places outside the flat observation")
-        self.readings, self.tables = plan_readings(layout.vector.values())
+        self.readings = plan_readings(layout.vector.values())
 
         self.action_cells = np.full(actions, NO_CELL)
         for action, (row, column) in layout.action_cells.items():

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bee_envs.engine.compiler.marks import inline, jit
-from bee_envs.engine.toolkit.records import Array, Float32, Float32s, Int16, Int32, Record, new_records
+from bee_envs.engine.toolkit.records import Array, Float32s, Int16, Int32, Record, new_records
 
 #: How a number becomes bytes.
 SCALED, SQUASHED, POINTS, LOOKED_UP = range(4)
 MAX_BYTE = 255
 POINT_BYTES = 4
 _MOST_HUNDREDTHS = 100 * 256 * 256 - 1
+_ZERO, _TINY, _ONE, _MOST = np.array([0, 1e-9, 1, MAX_BYTE], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,36 +67,53 @@ class VectorPart:
         return (*self.places.shape, POINT_BYTES) if self.kind == POINTS else self.places.shape
 
 
-class Reading(Record):
-    """How one number of the flat observation becomes bytes of the vector."""
+class Run(Record):
+    """Neighbouring numbers of the flat observation, which become neighbouring bytes in the same way."""
 
-    scale: Float32
+    first_scale: Int32
     target: Int32
     table_start: Int32
     place: Int16
+    length: Int16
     kind: Int16
-    width: Int16
+    width: Int16  # the bytes of each number
     last_id: Int16
 
 
-def plan_readings(parts: Iterable[VectorPart]) -> tuple[Array, Array]:
-    """A `Reading` for each number of the parts, in order, and their tables end to end."""
-    parts = list(parts)
-    readings = new_records(Reading, sum(part.places.size for part in parts))
-    tables, first = np.zeros(0, np.uint8), 0
-    for part in parts:
-        own = readings[first : first + part.places.size]
+class Readings(NamedTuple):
+    """How the vector is filled, for kernels."""
+
+    runs: Array
+    scales: Float32s  # one for each number
+    tables: Array  # end to end
+
+
+def _split_at_gaps(places: Array) -> list[Array]:
+    return np.split(places, np.flatnonzero(np.diff(places) != 1) + 1)
+
+
+def plan_readings(parts: Iterable[VectorPart]) -> Readings:
+    parts = [part for part in parts if part.places.size]
+    stretches = [_split_at_gaps(part.places.ravel()) for part in parts]
+    runs = new_records(Run, sum(map(len, stretches)))
+    scales, tables = np.zeros(0, np.float32), np.zeros(0, np.uint8)
+    first = 0
+    for part, neighbours in zip(parts, stretches, strict=True):
+        own = runs[first : first + len(neighbours)]
         first += len(own)
-        own["place"] = part.places.ravel()
+        own["place"] = [places[0] for places in neighbours]
+        own["length"] = [len(places) for places in neighbours]
         own["kind"] = part.kind
-        own["scale"] = np.broadcast_to(part.scale, part.places.shape).ravel()
         own["width"] = np.prod(part.shape[part.places.ndim :])
+        scales = np.append(scales, np.broadcast_to(part.scale, part.places.shape).astype(np.float32))
         if part.table is not None:
             own["table_start"] = len(tables)
             own["last_id"] = len(part.table) - 1
             tables = np.append(tables, part.table)
-    readings["target"] = np.cumsum(readings["width"]) - readings["width"]
-    return readings, tables
+    lengths = runs["length"].astype(np.int32)
+    runs["first_scale"] = np.cumsum(lengths) - lengths
+    runs["target"] = np.cumsum(lengths * runs["width"]) - lengths * runs["width"]
+    return Readings(runs, scales, tables)
 
 
 @inline
@@ -117,21 +136,37 @@ def _write_points(points: float, vector: Array, target: int) -> None:
     vector[target + 3] = hundredths % 100
 
 
+@inline
+def _as_byte(count: np.float32) -> np.uint8:
+    return np.uint8(np.int32(np.rint(min(max(count, _ZERO), _MOST))))
+
+
+@inline
+def _look_up(shown: Float32s, scales: Float32s, run: Run, tables: Array, target: Array) -> None:
+    width = np.int64(run.width)
+    for index in range(len(shown)):
+        if shown[index]:
+            row = min(max(int(np.rint(shown[index] * scales[index])), 0), run.last_id)
+            entry, own = tables[run.table_start + row * width :], target[index * width :]
+            for offset in range(width):
+                own[offset] = entry[offset]
+
+
 @jit
-def write_vector(flat: Float32s, readings: Array, tables: Array, vector: Array) -> None:
-    """Fill a zeroed vector."""
-    for index in range(len(readings)):
-        reading = readings[index]
-        shown = flat[reading.place]
-        if shown == 0:
-            continue
-        if reading.kind == SCALED:
-            vector[reading.target] = min(max(round(shown * reading.scale), 0), MAX_BYTE)
-        elif reading.kind == SQUASHED:
-            vector[reading.target] = min(max(round(unsquash(shown, reading.scale)), 0), MAX_BYTE)
-        elif reading.kind == POINTS:
-            _write_points(unsquash(shown, reading.scale), vector, reading.target)
+def write_vector(flat: Float32s, readings: Readings, vector: Array) -> None:
+    """Fill a zeroed vector. The loops over a run's counts have no branch, so they use vector instructions."""
+    for number in range(len(readings.runs)):
+        run = readings.runs[number]
+        shown = flat[run.place : run.place + run.length]
+        scales, target = readings.scales[run.first_scale :], vector[run.target :]
+        if run.kind == SCALED:
+            for index in range(len(shown)):
+                target[index] = _as_byte(shown[index] * scales[index])
+        elif run.kind == SQUASHED:
+            for index in range(len(shown)):
+                target[index] = _as_byte(shown[index] * scales[index] / max(_ONE - abs(shown[index]), _TINY))
+        elif run.kind == POINTS:
+            for index in range(len(shown)):
+                _write_points(unsquash(shown[index], scales[index]), target, POINT_BYTES * index)
         else:
-            row = min(max(round(shown * reading.scale), 0), reading.last_id)
-            for offset in range(reading.width):
-                vector[reading.target + offset] = tables[reading.table_start + row * reading.width + offset]
+            _look_up(shown, scales, run, readings.tables, target)

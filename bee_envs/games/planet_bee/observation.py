@@ -4,7 +4,20 @@ from typing import Annotated
 
 import numpy as np
 
-from bee_envs.engine import Array, Float32, Float32s, Record, inline, jit, seat_after, squash, standing
+from bee_envs.engine import (
+    Array,
+    Float32,
+    Float32s,
+    Record,
+    inline,
+    jit,
+    load_bytes,
+    seat_after,
+    squash,
+    standing,
+    store_row,
+    zero_flags,
+)
 from bee_envs.games.planet_bee.actions import MAX_HAND, MAX_SLOTS, SPECIES
 from bee_envs.games.planet_bee.dome import next_flower, shape_of, vacant
 from bee_envs.games.planet_bee.rules import holds_tiles
@@ -52,6 +65,7 @@ from bee_envs.placement import (
 #: fence and log, birdhouse and spring, tree and puddle. The second of each is negative.
 PLANE_WORDS = np.array([(0, 3), (1, 4), (2, 5), (6, 7), (8, 11), (9, 10)])
 PLANES = len(PLANE_WORDS)
+PLANE_MARKS = (MARK * (PLANE_WORDS + 1)).astype(np.float32)
 #: What one copy of a kind adds to `piles`, by the number of copies in the box.
 SHARES = np.array([2.0 ** -max(copies - 1, 0).bit_length() for copies in range(MAX_TILES + 1)], np.float32)
 
@@ -94,15 +108,15 @@ class PlanetBeeObservation(Record):
 @inline
 def on_plane(plane: int, mark: int) -> np.float32:
     """1 or -1 for the mark of a hex that shows one of the plane's words and has nothing on top."""
-    first, second = MARK * (PLANE_WORDS[plane, 0] + 1), MARK * (PLANE_WORDS[plane, 1] + 1)
-    return np.float32(mark == first) - np.float32(mark == second)
+    return np.float32(mark == PLANE_MARKS[plane, 0]) - np.float32(mark == PLANE_MARKS[plane, 1])
 
 
 @inline
 def show_own_dome(dome: Dome, view: PlanetBeeObservation) -> None:
+    marks = load_bytes(dome.marks, 0, CELL_COUNT)
     for plane in range(PLANES):
-        for index in range(CELL_COUNT):
-            view.own_dome[plane, index] = on_plane(plane, dome.marks[index])
+        first, second = PLANE_MARKS[plane, 0], PLANE_MARKS[plane, 1]
+        store_row(view.own_dome[plane], 0, zero_flags(marks - first) - zero_flags(marks - second))
     for index in range(COLOURS + SPECIES):
         view.vacant[index] = squash(count_cells(vacant(dome, FLOWER + index)), 2)
 
@@ -125,15 +139,15 @@ def show_seat(
         view.animals[place, species] = squash(animals_in(dome, species), 2)
     for deck in range(DECKS):
         view.objective_points[place, deck] = squash(objective_points(state, rules, dome, deck), 10)
-    for index in range(CELL_COUNT):
-        view.domes[place, index] = np.float32(dome.marks[index]) / np.float32(128)
+    store_row(view.domes[place], 0, load_bytes(dome.marks, 0, CELL_COUNT) * (1 / 128))
 
 
 @inline
 def show_tile(rules: PlanetBeeRules, tile: int, shape: int, numbers: Array, words: Array) -> None:
     numbers[0], numbers[1] = shape / 16, tile / 256
-    for part in range(shape_of(rules, tile).hexes):
-        words[rules.kinds[tile].words[part]] += 1 / 16
+    hexes = shape_of(rules, tile).hexes
+    for part in range(MAX_TILE):  # a loop of a fixed length is never mispredicted
+        words[rules.kinds[tile].words[part]] += np.float32(part < hexes) * np.float32(1 / 16)
 
 
 @inline
@@ -163,7 +177,9 @@ def show_board(state: PlanetBeeState, rules: PlanetBeeRules, view: PlanetBeeObse
                 view.row_words[place],
             )
     for shape in range(1, MAX_SHAPES + 1):  # which tiles are left is known; their order is not
-        for kind in state.piles[rules.pile_starts[shape] :][: state.pile_sizes[shape]]:
+        first = rules.pile_starts[shape]
+        for index in range(first, first + state.pile_sizes[shape]):
+            kind = state.piles[index]
             view.piles[kind - 1] += SHARES[rules.copies[kind]]
 
 

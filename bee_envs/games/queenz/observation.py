@@ -2,19 +2,23 @@
 
 from typing import Annotated
 
+import numpy as np
+
 from bee_envs.engine import (
     Array,
     Float32,
     Float32s,
     Record,
     count_bits,
-    each_bit,
-    has_bit,
     inline,
     jit,
+    load_bytes,
+    load_row,
+    row_of_bits,
     seat_after,
     squash,
     standing,
+    store_row,
 )
 from bee_envs.games.queenz.actions import (
     BEE_COUNTS,
@@ -32,6 +36,7 @@ from bee_envs.games.queenz.garden import token_in_line
 from bee_envs.games.queenz.scoring import bees_among, hive_points
 from bee_envs.games.queenz.state import (
     BLACK,
+    EMPTY,
     FILL,
     HIVE,
     LAY,
@@ -86,13 +91,24 @@ class QueenzObservation(Record):
     queens: Annotated[Float32s, 2, COLOURS]
 
 
+def _token_rows() -> Array:
+    rows = np.zeros((EMPTY + 1, TOKEN), np.float32)
+    for orchid in range(ORCHIDS):
+        rows[orchid, colour_of(orchid)] = 1
+        rows[orchid, BEES] = bees_on(orchid) / (BEE_COUNTS - 1)
+    rows[[BLACK, HIVE], SPECIAL] = 1
+    return rows.ravel()
+
+
+# Tables, since a branch on each token is mispredicted and a division is slow.
+TOKEN_ROWS = _token_rows()
+COORDINATES = np.array([(line + 1) / MAX_SQUARES for line in range(128)], np.float32)
+PLANTED = np.array([squash(count, 4) for count in range(MAX_SQUARES + 1)], np.float32)
+
+
 @inline
 def show_token(token: int, features: Array) -> None:
-    if token < ORCHIDS:
-        features[colour_of(token)] = 1
-        features[BEES] = bees_on(token) / (BEE_COUNTS - 1)
-    elif token in (BLACK, HIVE):
-        features[SPECIAL] = 1
+    store_row(features, 0, load_row(TOKEN_ROWS, TOKEN * token, TOKEN))
 
 
 @inline
@@ -108,14 +124,14 @@ def show_seat(
     view.hives[place] = seat.hives / MAX_HIVES
     view.fields[place] = seat.squares / (MAX_FIELDS * FIELD_SQUARES)
     view.diversity[place] = 0 if seat.diversity == NOBODY else 1 - seat.diversity / MAX_SEATS
+    store_row(view.pots[place], 0, row_of_bits(seat.pots, COLOURS))
     for colour in range(COLOURS):
-        view.pots[place, colour] = has_bit(seat.pots, colour)
-        view.planted[place, colour] = squash(count_bits(seat.coloured[colour]), 4)
-    for orchid in each_bit(seat.held):
-        view.supply[place, orchid] = squash(seat.supply[orchid], 1)
+        view.planted[place, colour] = PLANTED[count_bits(seat.coloured[colour])]
+    supply = load_bytes(seat.supply, 0, ORCHIDS)
+    store_row(view.supply[place], 0, supply / (supply + 1))
     for square in range(seat.squares):
-        view.square_places[place, square, 0] = (seat.x[square] + 1) / MAX_SQUARES
-        view.square_places[place, square, 1] = (seat.y[square] + 1) / MAX_SQUARES
+        view.square_places[place, square, 0] = COORDINATES[seat.x[square]]
+        view.square_places[place, square, 1] = COORDINATES[seat.y[square]]
         show_token(seat.token[square], view.square_tokens[place, square])
 
 
@@ -143,8 +159,7 @@ def observe(state: QueenzState, rules: QueenzRules, player: int, view: QueenzObs
             show_token(token_in_line(state, rules, place), view.line[place])
     for space in range(len(state.garden)):
         show_token(state.garden[space], view.garden[space])
-    for shape in range(SHAPES):
-        view.display[shape] = state.display[shape] / MAX_COPIES
+    store_row(view.display, 0, load_bytes(state.display, 0, SHAPES) * (1 / MAX_COPIES))
     for index in range(state.field_pile_count):  # which fields are left is known; their order is not
         view.field_pile[state.field_pile[index]] += 1 / MAX_COPIES
     for place in range(rules.players):

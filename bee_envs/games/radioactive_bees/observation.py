@@ -12,9 +12,11 @@ from bee_envs.engine import (
     count_bits,
     inline,
     jit,
+    load_bytes,
     seat_after,
     squash,
     standing,
+    store_row,
 )
 from bee_envs.games.radioactive_bees import board
 from bee_envs.games.radioactive_bees.actions import MAX_TILES, POWERS, ROTATIONS
@@ -26,7 +28,6 @@ from bee_envs.games.radioactive_bees.state import (
     CELL_BITS,
     FREEZER,
     LEVELS,
-    MAX_LEVEL,
     MAX_SEATS,
     SHAPES,
     UNCHOSEN,
@@ -36,6 +37,7 @@ from bee_envs.games.radioactive_bees.state import (
 from bee_envs.placement import (
     CELL_COUNT,
     CELL_OF_INDEX,
+    CENTRE,
     COORDINATES,
     INDEX_OF_CELL,
     MAX_TILE,
@@ -43,6 +45,7 @@ from bee_envs.placement import (
     RADIUS,
     TO_ITSELF,
     each_cell,
+    flag_cells,
     load_cells,
 )
 
@@ -113,8 +116,8 @@ def show_colours(
 ) -> None:
     for colour in range(rules.colours):
         place = counted_from(player, colour, rules.colours)
-        for level in range(MAX_LEVEL + 1):
-            view.bees[place, level] = SQUASHED[state.bees[colour, level]]
+        bees = load_bytes(state.bees[colour], 0, LEVELS)
+        store_row(view.bees[place], 0, bees / (bees + 4))
         for shape in range(ACTION_SHAPE):
             hand = state.unplaced & rules.hands[colour] & rules.tiles_of_shape[shape]
             view.hand[place, shape] = SQUASHED[count_bits(hand)]
@@ -130,8 +133,7 @@ def show_cells(
     for cell in each_cell(built):
         view.heights[INDEX_OF_CELL[cell]] = SQUASHED[state.layer[state.top_tile[cell]] + 1]
     for kind in range(TO_ITSELF):
-        for cell in each_cell(load_cells(state.stack.joined[kind])):
-            view.joins[kind, INDEX_OF_CELL[cell]] = 1
+        flag_cells(view.joins[kind], load_cells(state.stack.joined[kind]))
     for cell in each_cell(load_cells(state.visible_bees)):
         colour, level = board.bee_on(state, rules, cell)
         index, shown = INDEX_OF_CELL[cell], (level + 1) * LEVEL_STEP
@@ -141,15 +143,18 @@ def show_cells(
 
 @inline
 def show_levels(state: RadioactiveState, tile: int, levels: Array) -> None:
-    for part in range(MAX_TILE):
-        levels[part] = np.float32(state.levels[tile, part] + 1) * LEVEL_STEP
+    store_row(levels, 0, (load_bytes(state.levels[tile], 0, MAX_TILE) + 1) * LEVEL_STEP)
 
 
 @inline
 def show_place(state: RadioactiveState, tile: int, place: Array) -> None:
-    if state.layer[tile]:
-        place[0], place[1] = SQUASHED[state.layer[tile]], SQUASHED[state.rotation[tile]]
-        place[2], place[3] = PLACES[state.anchor[tile], 0], PLACES[state.anchor[tile], 1]
+    """All 0 for a tile that is not on the board. A branch on that would be mispredicted."""
+    layer = state.layer[tile]
+    anchor = state.anchor[tile] if layer else CENTRE
+    place[0] = SQUASHED[layer]
+    place[1] = SQUASHED[state.rotation[tile] * (layer > 0)]
+    place[2] = PLACES[anchor, 0]
+    place[3] = PLACES[anchor, 1]
 
 
 @inline
