@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import torch
 from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.evaluation import evaluate_policy
 
 import bee_agents
 import bee_envs
@@ -132,16 +133,48 @@ def test_an_altered_observation_is_refused():
             learner.model.predict(wrong)
 
 
-def test_a_games_rewards_add_up_to_its_return_and_its_final_lead():
-    env, rng, games = make_policy_env("pollen", 1, seed=0), np.random.default_rng(0), [[]]
+def test_an_environment_with_other_options_is_refused():
+    rows = make_policy_env("pollen", 4, seed=0, young_osmia=True).reset()
+    with pytest.raises(BadInputError, match="same game, options"):
+        learner_of("pollen").model.predict(rows)
+
+
+def test_sb3_can_evaluate_the_policy():
+    env = make_policy_env("pollen", 4, seed=0)
+    model = MaskablePPO(ChangesPolicy, env, policy_kwargs={"game": "pollen"}, n_steps=16)
+    assert any(env.step(pick(env.action_masks(), np.random.default_rng(0)))[3][0] for _ in range(200))
+    rewards, lengths = evaluate_policy(model, env, 8, return_episode_rewards=True)
+    assert len(rewards) == 8 and max(lengths) > 20
+
+
+def test_the_learner_plays_against_its_own_weights_and_its_rate_falls(monkeypatch):
+    learner, opponents = learner_of(), []
+    monkeypatch.setattr(learner.env.tables[0], "set_opponent", opponents.append)
+    weights = learner.policy.snapshot().weights
+    learner.update(bool, 0.75)
+    np.testing.assert_equal(opponents[0]._parameters.weights, weights)
+    assert learner.policy.optimizer.param_groups[0]["lr"] == pytest.approx(PpoSettings().learning_rate / 4)
+
+
+@pytest.mark.parametrize("name", ["pollen", "queenz"])
+def test_a_games_rewards_add_up_to_its_return_and_its_final_lead(name):
+    env, rng, games = make_policy_env(name, 1, seed=0), np.random.default_rng(0), [[]]
+    env.endings = []
     while len(games) < 4:
-        _, rewards, dones, _ = env.step(pick(env.action_masks(), rng))
+        _, rewards, dones, infos = env.step(pick(env.action_masks(), rng))
         games[-1].append(rewards[0])
-        if dones[0]:
+        if not dones[0]:
+            state, seat = env.tables[0].view(0)
+            if len(games) > 1:
+                lead = state.banked[seat] - state.banked[1 - seat]
+                assert sum(games[-1]) == pytest.approx(lead / env._scale, abs=1e-4)
+        else:
             payoff, score = env.endings[-1]
             final_lead = 2 * score - env.tables[0].batch.final_scores.sum()
             if len(games) > 1:  # the first was joined part-way
                 assert sum(games[-1]) == pytest.approx(payoff + final_lead / env._scale, abs=1e-4)
+                assert infos[0]["episode"]["r"] == pytest.approx(sum(games[-1][1:]), abs=1e-4)
+                assert infos[0]["episode"]["l"] == len(games[-1]) - 1
             games.append([*env._all_leads()])
 
 

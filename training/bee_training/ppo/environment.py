@@ -64,7 +64,8 @@ def make_policy_env(
     """A stable-baselines3 `VecEnv` for `MaskablePPO` with `ChangesPolicy`.
 
     Each slot is one seat of one game. Its reward is the seat's return, plus each change in its banked lead.
-    The games begin at random stages, and `reset` lets them go on.
+    The games begin at random stages, and `reset` lets them go on. So each slot's first episode is only part
+    of a game: to measure a policy, give its `as_agent()` to the arena.
 
     Args:
         game: A game's name, or a `Game`.

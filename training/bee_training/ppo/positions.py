@@ -2,8 +2,12 @@
 
 The features that each action changes make a list whose length varies a hundredfold, and SB3 needs one shape.
 So a row holds a state in which all that is hidden has been redrawn, and the policy lists the changes from it.
-Two words follow the state: the number of players, and a checksum.
+Two words follow the state: the number of players, and a checksum of the row and the rules.
 """
+
+import functools
+import json
+import zlib
 
 import gymnasium
 import numpy as np
@@ -29,8 +33,15 @@ def _redraw_each(states: Array, rules: Array, seed: int, worlds: Array) -> None:
         determinize(worlds[i], rules[0], states[i].player, combine(seed, i))
 
 
-def _checksums(words: Array) -> Array:
-    return ~words[:, :_CHECKSUM].sum(axis=1)
+@functools.lru_cache(maxsize=16)
+def _rules_hash(game: Game) -> int:
+    """The same for every number of players."""
+    options = game.options | {"players": None, "head_start": any(game.head_start) and game.head_start}
+    return zlib.crc32(json.dumps([game.id, options, game.components.data], sort_keys=True).encode())
+
+
+def _checksums(game: Game, words: Array) -> Array:
+    return ~words[:, :_CHECKSUM].sum(axis=1) ^ _rules_hash(game)
 
 
 def write_positions(batch: Batch, seed: int, rows: Array) -> None:
@@ -40,14 +51,17 @@ def write_positions(batch: Batch, seed: int, rows: Array) -> None:
     rows[:, : worlds.itemsize] = np.frombuffer(worlds, np.uint8).reshape(batch.size, -1)
     words = rows.view(np.int64)
     words[:, _PLAYERS] = game.num_players
-    words[:, _CHECKSUM] = _checksums(words)
+    words[:, _CHECKSUM] = _checksums(game, words)
 
 
 def read_positions(game: Game, rows: Array) -> tuple[Array, Array]:
     """The states and their numbers of players. Kernels trust a state, so an altered row is refused."""
-    message = "ChangesPolicy takes only the observations of make_policy_env for its own game, unaltered"
+    message = (
+        "ChangesPolicy takes only the observations of make_policy_env, unaltered, "
+        "for the same game, options and components as its own `game`"
+    )
     require(rows.dtype == np.uint8 and rows.shape[1:] == (_row_size(game),), message)
     words = np.ascontiguousarray(rows).view(np.int64)
-    require(np.array_equal(words[:, _CHECKSUM], _checksums(words)), message)
+    require(np.array_equal(words[:, _CHECKSUM], _checksums(game, words)), message)
     states = np.frombuffer(rows[:, : game.state_dtype.itemsize].copy(), game.state_dtype)
     return states, words[:, _PLAYERS].copy()

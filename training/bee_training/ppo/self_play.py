@@ -1,6 +1,7 @@
 """The environment that PPO learns in: a table for each player count, side by side in one `VecEnv`."""
 
 import abc
+import time
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -56,12 +57,15 @@ class SelfPlayEnv(SharedVecEnv):
 
     def __init__(self, tables: Sequence[OneSeatBatch], inputs: gymnasium.spaces.Box) -> None:
         self.tables = tables
-        #: The games that have ended. Whoever reads them clears them.
-        self.endings: list[Ending] = []
+        #: Set it to a list, and it collects the games that end.
+        self.endings: list[Ending] | None = None
         self._inputs = inputs
         self._leads = self._all_leads()
         self._splits = np.cumsum([table.size for table in tables])
         super().__init__(int(self._splits[-1]), inputs, tables[0].game.num_actions, None)
+        self._totals = np.zeros(self.num_envs)
+        self._lengths = np.zeros(self.num_envs, np.int64)
+        self._started = time.time()
 
     @abc.abstractmethod
     def _find_leads(self, table: OneSeatBatch) -> Array:
@@ -92,11 +96,26 @@ class SelfPlayEnv(SharedVecEnv):
         for table in self.tables:
             if len(ended := np.flatnonzero(table.done)):
                 scores = table.batch.final_scores[ended, table.seats[ended]]
-                self.endings += map(Ending, table.payoffs[ended], scores)
+                if self.endings is not None:
+                    self.endings += map(Ending, table.payoffs[ended], scores)
                 table.reset(ended)
         self._leads = self._all_leads()
-        infos: list[dict[str, Any]] = [{}] * self.num_envs
-        return self.reset(), rewards.astype(np.float32), dones, infos
+        return self.reset(), rewards.astype(np.float32), dones, self._report_episodes(rewards, dones)
+
+    def _report_episodes(self, rewards: Array, dones: Array) -> list[dict[str, Any]]:
+        """As SB3's `Monitor` would."""
+        self._totals += rewards
+        self._lengths += 1
+        infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
+        elapsed = round(time.time() - self._started, 6)
+        for slot in np.flatnonzero(dones).tolist():
+            infos[slot]["episode"] = {
+                "r": float(self._totals[slot]),
+                "l": int(self._lengths[slot]),
+                "t": elapsed,
+            }
+        self._totals[dones] = self._lengths[dones] = 0
+        return infos
 
     def close(self) -> None:
         pass
@@ -107,4 +126,4 @@ def summarise_rollout(env: SelfPlayEnv, actions: Array, losses: dict[str, float]
     if env.endings:
         figures["games/return"], figures["games/score"] = np.mean(env.endings, axis=0).tolist()
     chosen = np.bincount(actions.astype(np.int64).ravel(), minlength=env.tables[0].game.num_actions)
-    return Update(actions.size, len(env.endings), figures, chosen)
+    return Update(actions.size, len(env.endings or ()), figures, chosen)
