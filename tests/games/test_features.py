@@ -31,7 +31,7 @@ def test_each_group_keeps_the_meaning_that_stored_weights_have_learnt(name):
     assert digests(name) == stored_digests()[name]
 
 
-@pytest.mark.parametrize("name", ["radioactive_bees", "planet_bee"])
+@pytest.mark.parametrize("name", GAMES)
 def test_nothing_is_banked_twice_at_the_end(name):
     end = random_game(bee_envs.load(name, head_start=[0, 1.5]), 0)[-1]
     assert end.banked == end.scores.tolist()

@@ -74,6 +74,8 @@ def _is_filling(state: QueenzState, player: int) -> bool:
 def banked(state: QueenzState, rules: QueenzRules, player: int) -> float:
     """The seat's score if a half-filled field bloomed, and the game ended, now."""
     seat = state.seats[player]
+    if state.is_over:
+        return standing(state, rules, player)
     points = standing(state, rules, player) + hive_points(seat)
     if seat.diversity != NOBODY:
         points += rules.diversity_points[seat.diversity]
