@@ -7,14 +7,20 @@ import sys
 import time
 from typing import Any
 
+import numpy as np
+
 import bee_agents
 import bee_envs
 from bee_agents.random import RandomAgent
 from bee_benchmarks.speed.timing import Probe, on_cores
 from bee_envs import Game
+from bee_envs.engine import Batch
+from bee_envs.engine.observations import FLAT
 from bee_envs.engine.registry import game_file
 
 BATCH = 1024
+#: The steps of a warmed batch between two changes of the cores that it may use.
+STEPS_A_CALL = 16
 #: Each search is this long, for us and for the peer.
 SIMULATIONS = 10_000
 #: About this many steps make one call of playouts; ten times as many on threads, which start for each call.
@@ -33,15 +39,53 @@ def playouts(game: Game, threads: int = 1, count: str = "decisions") -> Probe:
     return probe
 
 
-def batch_steps(game: Game, size: int = BATCH, warm: bool = True) -> Probe:
+def _leave_opening(batch: Batch, agent: RandomAgent) -> None:
+    """In the opening every game is alike."""
+    for _ in range(int(batch.game.playouts(100, seed=0).steps.mean())):
+        batch.step(agent.act_batch(batch))
+
+
+def batch_steps(
+    game: Game, size: int = BATCH, warm: bool = True, observation: str = FLAT, threads: int = 1
+) -> Probe:
     """Random legal actions, checked and stepped, with every observation and mask written."""
-    batch, agent = game.batch(size, seed=0), RandomAgent(0)
-    for _ in range(int(game.playouts(100, seed=0).steps.mean()) if warm else 0):
-        batch.step(agent.act_batch(batch))  # out of the opening, where every game is alike
+    agent, steps = RandomAgent(0), STEPS_A_CALL if warm else 1
+    with on_cores(threads):  # a thread keeps the cores that it started with
+        batch = game.batch(size, seed=0, threads=threads, observation=observation)
+        if warm:
+            _leave_opening(batch, agent)
 
     def probe() -> float:
-        batch.step(agent.act_batch(batch))
-        return size
+        with on_cores(threads):
+            for _ in range(steps):
+                batch.step(agent.act_batch(batch))
+        return size * steps
+
+    return probe
+
+
+def plain_fill(game: Game, observation: str) -> Probe:
+    """NumPy fills as many bytes as a batch's observations and masks have, which no step could outrun."""
+    batch = game.batch(BATCH, seed=0, observation=observation)
+    outputs = np.zeros(batch.observations.nbytes + batch.masks.nbytes, np.uint8)
+
+    def probe() -> float:
+        outputs.fill(1)
+        return BATCH
+
+    return probe
+
+
+def search_nodes(game: Game) -> Probe:
+    """As `batch_steps`, but each slot is first overwritten from another batch, as a search's nodes are."""
+    parents, children, agent = game.batch(BATCH, seed=0), game.batch(BATCH, seed=1), RandomAgent(0)
+    _leave_opening(parents, agent)
+    sources, targets = np.random.default_rng(0).permutation(BATCH), np.arange(BATCH)
+
+    def probe() -> float:
+        children.copy_slots(sources, targets, parents)
+        children.step(agent.act_batch(children))
+        return len(children.observations)
 
     return probe
 

@@ -19,6 +19,7 @@ from bee_benchmarks.speed.report import Comparison, Fact, SpeedReport
 from bee_benchmarks.speed.timing import Probe, interleave, on_cores
 from bee_benchmarks.stats.intervals import rate_interval
 from bee_envs import Game
+from bee_envs.engine.observations import FEATURES, FLAT, PLANES
 from bee_envs.support.checks import check_integer
 
 #: The one game that the peers have too, and the one whose tableaus the placement search is timed on.
@@ -33,7 +34,8 @@ IMPORTS, LOOPS, ONE_THREAD = (
     "our jitted cell loops",
     "our one thread",
 )
-PLAYOUTS = "Playouts, decisions/s"
+FILL, PLAIN_STEPS = "our plain fill of the same bytes", "our plain batch step"
+PLAYOUTS, BATCH_STEPS = "Playouts, decisions/s", f"Batch of {ours.BATCH:,}, steps/s"
 PEERS: dict[str, Callable[[], Probe]] = {
     SPIEL: peers.open_spiel_playouts,
     SPIEL_MCTS: peers.open_spiel_simulations,
@@ -48,25 +50,42 @@ class Row(NamedTuple):
     game: str
     probe: Probe
     peer: str
-    aim: float  # the ratio that counts as good; it appears in the JSON only
+    aim: float | None  # the ratio that counts as good; it appears in the JSON only
+    own_peer: Probe | None = None  # where the peer is code of ours, for this game
 
 
 def label(game: Game) -> str:
     return f"{game.name}, {game.num_players}p"
 
 
+def _batch_rows(game: Game, flat_steps: Probe) -> Iterator[Row]:
+    """Each form of observation, two threads and a search, at the table whose observations are fullest."""
+    name = label(game)
+    yield Row(BATCH_STEPS, name, flat_steps, FILL, None, ours.plain_fill(game, FLAT))
+    for form in (FEATURES, PLANES):
+        measure, steps = f'Batch with "{form}", steps/s', ours.batch_steps(game, observation=form)
+        yield Row(measure, name, steps, PGX_HEX, None)
+        yield Row(measure, name, steps, FILL, None, ours.plain_fill(game, form))
+    threaded = ours.batch_steps(game, threads=2)
+    yield Row("Batch on two threads, steps/s", name, threaded, ONE_THREAD, 1.7, flat_steps)
+    yield Row("Search in a batch, nodes/s", name, ours.search_nodes(game), PLAIN_STEPS, 1 / 1.3, flat_steps)
+
+
 def _rows(game: Game) -> Iterator[Row]:
-    name, batch, aec = label(game), f"Batch of {ours.BATCH:,}, steps/s", "AEC loop, steps/s"
+    name, aec = label(game), "AEC loop, steps/s"
     if game.name == YARDSTICK:
         yield Row("Playouts, moves/s", name, ours.playouts(game, count="steps"), SPIEL, 10)
         yield Row("MCTS, simulations/s", name, ours.simulations(game), SPIEL_MCTS, 8)
-        yield Row(batch, name, ours.batch_steps(game), PGX_FOUR, 5)
+        yield Row(BATCH_STEPS, name, ours.batch_steps(game), PGX_FOUR, 5)
         yield Row(aec, name, ours.aec_probe(game), ZOO, 4)
     else:
-        yield Row(PLAYOUTS, name, ours.playouts(game), SPIEL, 2)
-        yield Row(batch, name, ours.batch_steps(game), PGX_HEX, 1.5)
+        playouts, steps = ours.playouts(game), ours.batch_steps(game)
+        yield Row(PLAYOUTS, name, playouts, SPIEL, 2)
+        yield Row(BATCH_STEPS, name, steps, PGX_HEX, 1.5)
         yield Row(aec, name, ours.aec_probe(game), ZOO, 3)
-        yield Row("Two threads, decisions/s", name, ours.playouts(game, threads=2), ONE_THREAD, 1.8)
+        yield Row("Two threads, decisions/s", name, ours.playouts(game, threads=2), ONE_THREAD, 1.8, playouts)
+        if game.num_players == max(game.spec.players):
+            yield from _batch_rows(game, steps)
 
 
 def _sizes(game: Game, decisions_a_second: float) -> Iterator[Fact]:
@@ -147,20 +166,18 @@ def measure_speed(
                 Row("Warm starts/s", g.name, ours.process(ours.first_step_code(g)), IMPORTS, 0.5)
                 for g in firsts
             ]
-        probes |= {(row.measure, row.game): row.probe for row in rows}
+        probes |= {probe: probe for row in rows for probe in (row.probe, row.own_peer) if probe}
 
         total, done = len(probes) * (rounds + 1) + 30 * full * len(firsts), itertools.count(1)
         rates = interleave(probes, rounds, ROUND_SECONDS, lambda: progress(next(done), total))
         comparisons = []
         for row in rows:
-            theirs = rates.get((PLAYOUTS, row.game) if row.peer == ONE_THREAD else row.peer, [])
-            comparisons.append(
-                Comparison(row.measure, row.game, rates[row.measure, row.game], row.peer, theirs, row.aim)
-            )
+            theirs = rates.get(row.own_peer or row.peer, [])
+            comparisons.append(Comparison(row.measure, row.game, rates[row.probe], row.peer, theirs, row.aim))
 
         facts: list[Fact] = []
         for game in games:
-            rate = rates.get((PLAYOUTS, label(game))) or rates["Playouts, moves/s", label(game)]
+            rate = next(each.ours for each in comparisons if (each.game, each.peer) == (label(game), SPIEL))
             facts += [*_sizes(game, statistics.median(rate)), *more_facts(game)]
         for index, game in enumerate(firsts if full else (), 1):
             facts += [_cold_compile(game), *_growth(game)]
