@@ -208,6 +208,8 @@ class GameSpec:
     rules: type[GameRules] = GameRules
     #: The game's options, which `load` takes as keywords.
     options: type[Schema] = Schema
+    #: The options of each other way to play, such as `{"long_game": True}`. Training can mix them in.
+    variant_options: tuple[Mapping[str, Any], ...] = ()
     #: The values that an owner of the box may correct.
     components: type[Schema] = Schema
     #: The TOML file that holds the default components.

@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -13,11 +14,18 @@ import pytest
 
 import bee_agents
 import bee_envs
-from bee_agents.networks.weights import WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
+from bee_agents.networks.weights import (
+    WEIGHTS_FILE,
+    OtherRulesWarning,
+    read_tensors,
+    shipped_file,
+    write_tensors,
+)
 from bee_benchmarks.arena import run_arena
 from bee_envs import BadInputError
 from bee_envs.engine import fair_view, jit
 from bee_training import runs, trainer
+from bee_training.learner import Resources
 from bee_training.runs import CHECKPOINT_FILE
 from bee_training.ship import ship
 from bee_training.trainer import train
@@ -253,3 +261,19 @@ def test_it_trains_and_plays_on_a_plain_install(tmp_path):
     )
     assert done.returncode == 0 and "before training" in done.stdout, done.stderr
     assert not {"curve.png", "tensorboard"} & {path.name for path in (tmp_path / "run").iterdir()}
+
+
+def test_mixed_variants_are_played_and_then_bring_no_warning(tmp_path):
+    sneaky = bee_envs.load("pollen", old_sneaky_bee=True)
+    gifts = [number for number, action in enumerate(sneaky.actions) if action.kind == "give"]
+    for mixes in (False, True):
+        settings = learner.ZeroSettings(mix_variants=mixes)
+        trainer = learner.ZeroLearner(bee_envs.load("pollen"), settings, 0, Resources(workers=1))
+        trainer.begin()
+        assert any(trainer.update(bool, 0.0).chosen[gifts].any() for _ in range(5)) == mixes
+    train("pollen", tmp_path, algo="zero", steps=1, curve_games=0, workers=1, mix_variants=True)
+    agent = bee_agents.make(str(tmp_path))
+    with warnings.catch_warnings(action="error"):
+        agent.reset(sneaky, 0, 0)
+    with pytest.warns(OtherRulesWarning, match="other components"):
+        agent.reset(sneaky.replace(components={"move_cards": 0}), 0, 0)

@@ -134,7 +134,10 @@ def save(folder: Path, run: Run, game: Game, learner: Learner) -> None:
     command, weights, state = "; ".join(run.commands), learner.weights(), learner.state()
     check_finite(folder, state.values())
     write_run(folder, run)
-    write_weights(folder / WEIGHTS_FILE, weights, run.agent, game, command, run.players, learner.search)
+    variants = game.spec.variant_options if run.settings.get("mix_variants") else ()
+    write_weights(
+        folder / WEIGHTS_FILE, weights, run.agent, game, command, run.players, learner.search, variants
+    )
     write_tensors(folder / CHECKPOINT_FILE, state, {"progress": run.progress.model_dump_json()})
 
 

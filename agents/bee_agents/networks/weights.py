@@ -4,7 +4,7 @@ import json
 import os
 import warnings
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -89,10 +89,12 @@ def write_weights(
     command: str,
     players: Sequence[int] = (),
     search: Mapping[str, Any] | None = None,
+    variants: Sequence[Mapping[str, Any]] = (),
 ) -> None:
     """Store what `agent` needs to play `game`, with the command and the player counts that trained it.
 
-    `search` holds the agent's default settings with these weights.
+    `search` holds the agent's default settings with these weights, and `variants` the other options that
+    training met.
     """
     metadata = {
         "agent": agent,
@@ -104,6 +106,11 @@ def write_weights(
     }
     if search:
         metadata["search"] = json.dumps(search)
+    if variants:
+        values: dict[str, list[Any]] = {}
+        for name, value in (item for variant in variants for item in variant.items()):
+            values.setdefault(name, []).append(value)
+        metadata["other_options"] = json.dumps(values)
     write_tensors(path, tensors, metadata)
 
 
@@ -118,6 +125,8 @@ class Weights:
     components: dict[str, Any]
     #: The default settings of the search that plays with them, as far as the file gives any.
     search: dict[str, Any]
+    #: For some options, a list of the further values that it was trained with.
+    other_options: dict[str, Any] = field(default_factory=dict)
 
     def check_layout(self, game: Game) -> None:
         """Refuse another game or version. A variant has the layout of its original."""
@@ -131,6 +140,9 @@ class Weights:
         trained = dict(self.options)
         if isinstance(trained.get("players"), list) and game.num_players in trained["players"]:
             del trained["players"]
+        for name, values in self.other_options.items():
+            if isinstance(values, list) and options.get(name) in values:
+                trained.pop(name, None)
         other = [
             f"{name}={brief(value)}"
             for name, value in trained.items()
@@ -165,8 +177,10 @@ def read_weights(path: str | os.PathLike[str], agent: str) -> Weights:
     require(metadata.get("agent") == agent, f"{file} does not hold the weights of a {agent} agent")
     game_id = f"{metadata.get('game')}-v{metadata.get('game_version')}"
     options, components = (_stored_dict(file, metadata, key) for key in ("options", "components"))
-    search = _stored_dict(file, metadata, "search") if "search" in metadata else {}
-    return Weights(file, tensors, game_id, options, components, search)
+    search, other_options = (
+        _stored_dict(file, metadata, key) if key in metadata else {} for key in ("search", "other_options")
+    )
+    return Weights(file, tensors, game_id, options, components, search, other_options)
 
 
 def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:

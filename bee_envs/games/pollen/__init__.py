@@ -31,6 +31,7 @@ SPEC = GameSpec(
     rules=state.PollenRules,
     observation=observation.PollenObservation,
     options=components.PollenOptions,
+    variant_options=({"rounds": 1}, {"young_osmia": True}, {"old_sneaky_bee": True}),
     components=components.PollenComponents,
     components_file=Path(__file__).with_name("components.toml"),
     fill_rules=components.fill_rules,

@@ -30,6 +30,7 @@ SPEC = GameSpec(
     rules=state.QueenzRules,
     observation=observation.QueenzObservation,
     options=components.QueenzOptions,
+    variant_options=({"black_orchids": True},),
     components=components.QueenzComponents,
     components_file=Path(__file__).with_name("components.toml"),
     fill_rules=components.fill_rules,

@@ -30,6 +30,7 @@ SPEC = GameSpec(
     rules=state.RadioactiveRules,
     observation=observation.RadioactiveObservation,
     options=components.RadioactiveOptions,
+    variant_options=({"action_tiles": True}, {"colours": 3}, {"colours": 2}, {"hard_losses": True}),
     components=components.RadioactiveComponents,
     components_file=Path(__file__).with_name("components.toml"),
     fill_rules=components.fill_rules,

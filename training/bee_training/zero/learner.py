@@ -18,7 +18,7 @@ from bee_agents.networks import sparse
 from bee_agents.networks.tuning import SPARSE_SEARCH
 from bee_agents.networks.weights import Tensors, Weights, read_weights, shipped_file
 from bee_benchmarks.workers import open_team
-from bee_envs.engine import RUN_FILE, Game, Purpose, derive_seed, make_agent, require
+from bee_envs.engine import RUN_FILE, BadInputError, Game, Purpose, derive_seed, make_agent, require
 from bee_envs.support.errors import brief
 from bee_training.learner import Resources, Settings, Update, player_counts
 from bee_training.zero.gradients import Lesson
@@ -44,6 +44,8 @@ class ZeroSettings(Settings):
     opponent: str | None = None
     #: A run, a weights file, or `champion` for the shipped network, to carry on from.
     start_from: str | None = None
+    #: Give a small share of the moves to the variants that the game lists in `variant_options`.
+    mix_variants: bool = False
     #: The noise in choosing a move, as a share of the scale. It falls from `first_temperature` over the
     #: share `exploring` of the run, so that a mechanic which needs several steps is found early.
     temperature: float = Field(0.02, ge=0, le=10)
@@ -74,6 +76,17 @@ def _untrained(game: Game, rng: np.random.Generator) -> np.ndarray:
     parts["second.weight"][:] = rng.normal(0, math.sqrt(2 / sparse.WIDE), (sparse.WIDE, sparse.NARROW))
     parts["head.weight"][:] = rng.normal(0, 0.01, sparse.NARROW)
     return weights
+
+
+def _variants(games: list[Game]) -> list[list[Game]]:
+    """For each option that the variants set, the games that allow it, with each of its values."""
+    variants: dict[tuple[str, ...], list[Game]] = {}
+    for options in games[0].spec.variant_options:
+        for game in games:
+            with contextlib.suppress(BadInputError):  # as with an option for solo alone
+                changed = game.replace(**options)
+                variants.setdefault(tuple(options), []).append(changed)
+    return list(variants.values())
 
 
 def _read_start(game: Game, name: str) -> Weights:
@@ -111,7 +124,9 @@ class ZeroLearner:
                 opponent.reset(game, 0, 0)  # one that cannot play this game is refused now
         other_share = (1 - OWN_SHARE) / max(len(games) - 1, 1)
         shares = [OWN_SHARE if each is game else other_share for each in games] if games[1:] else [1.0]
-        self._worker = Worker(games, shares, settings.opponent)
+        self._worker = Worker(
+            games, shares, settings.opponent, _variants(games) if settings.mix_variants else []
+        )
         self._state = new_state(game)
         self._average = np.zeros_like(self._state["weights"])
         self._scale, self._rounds = LEAST_SCALE, 0
@@ -192,5 +207,5 @@ class ZeroLearner:
 
 def _measured_scale(outcomes: list[Outcome]) -> float:
     """The mean distance of a final lead from the usual one."""
-    deviation = sum(outcome.deviation for outcome in outcomes) / sum(outcome.games for outcome in outcomes)
-    return max(deviation, LEAST_SCALE)
+    deviations = np.concatenate([outcome.deviations for outcome in outcomes])
+    return max(float(deviations.mean()), LEAST_SCALE)

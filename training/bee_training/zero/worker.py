@@ -14,6 +14,8 @@ from bee_training.zero.self_play import Style, new_player, play_itself
 
 #: The moves that are played with one set of weights, and then learnt from.
 CYCLE_MOVES = 8192
+#: The variants that each cycle draws, where there are any, and the moves that each adds, as a share of it.
+VARIANTS_A_CYCLE, VARIANT_SHARE = 2, 0.08
 #: Room for the samples of a game that is under way when a cycle has enough. The rest of it is not learnt.
 _LAST_GAME = 1024
 #: The parts of an `Optimiser` that outlive a minibatch.
@@ -35,7 +37,7 @@ class Outcome(NamedTuple):
     games: int
     samples: int
     loss: float  # the squared error, summed over the samples before they were learnt
-    deviation: float  # how far the final leads lay from their player count's mean, summed over the games
+    deviations: Array  # how far each final lead lay from its player count's mean, without the variants
     chosen: Array  # how often each action was played
 
 
@@ -46,10 +48,15 @@ def new_state(game: Game) -> Tensors:
 
 
 class Worker:
-    """Called with a task. `shares` are those of the moves that each of the `games` gets."""
+    """Called with a task. `shares` are those of the moves that each of the `games` gets.
 
-    def __init__(self, games: list[Game], shares: list[float], opponent: str | None) -> None:
-        self._games, self._shares, self._opponent = games, shares, opponent
+    A variant is drawn in two steps: one of the lists in `variants`, and then one of its games.
+    """
+
+    def __init__(
+        self, games: list[Game], shares: list[float], opponent: str | None, variants: list[list[Game]]
+    ) -> None:
+        self._games, self._shares, self._opponent, self._variants = games, shares, opponent, variants
         self._is_ready = False
 
     def _make_room(self) -> None:
@@ -64,19 +71,32 @@ class Worker:
             gradient=aligned_zeros(count, np.float32),
             is_touched=np.zeros(game.feature_set.size, np.bool_),
         )
-        unfinished = len(self._games) * (SLOTS if self._opponent else 1)
-        self._samples = new_samples(game, CYCLE_MOVES + unfinished * _LAST_GAME)
-        self._agents: list[Agent] = [make_agent(self._opponent, 0) for _ in self._games if self._opponent]
+        drawn = VARIANTS_A_CYCLE if self._variants else 0
+        unfinished = (len(self._games) + drawn) * (SLOTS if self._opponent else 1)
+        self._samples = new_samples(
+            game, int(CYCLE_MOVES * (1 + drawn * VARIANT_SHARE)) + unfinished * _LAST_GAME
+        )
+        self._agents: dict[Game, Agent] = {}
         self._is_ready = True
 
-    def _play(self, index: int, style: Style, moves: int, seed: int) -> Array:
-        game = self._games[index]
-        if not self._agents:
+    def _play(self, game: Game, style: Style, about_moves: float, seed: int) -> Array:
+        moves = max(int(about_moves), 1)
+        if self._opponent is None:
             return play_itself(game, self._player, style, self._samples, moves)
-        opponent = self._agents[index]
+        if game not in self._agents:
+            self._agents[game] = make_agent(self._opponent, 0)
+        opponent = self._agents[game]
         if hasattr(opponent, "reset"):
             opponent.reset(game, 0, seed)
         return play_against(game, opponent, self._player, style, self._samples, moves, seed)
+
+    def _play_variants(self, style: Style, moves: float, seed: int) -> None:
+        rng = np.random.default_rng(seed)
+        for _ in range(VARIANTS_A_CYCLE):
+            games = self._variants[rng.integers(len(self._variants))]
+            self._play(
+                games[rng.integers(len(games))], style, VARIANT_SHARE * moves, int(rng.integers(2**63))
+            )
 
     def __call__(self, task: Task) -> Outcome:
         if not self._is_ready:
@@ -96,8 +116,11 @@ class Worker:
             for index, share in enumerate(self._shares):
                 seed = derive_seed(task.seed, Purpose.TRAINING, index, cycle)
                 leads[index].append(
-                    self._play(index, task.style, max(int(share * task.moves / cycles), 1), seed)
+                    self._play(self._games[index], task.style, share * task.moves / cycles, seed)
                 )
+            if self._variants:
+                seed = derive_seed(task.seed, Purpose.TRAINING, len(self._games), cycle)
+                self._play_variants(task.style, task.moves / cycles, seed)
             totals = samples.totals[0]
             order = np.arange(totals["rows"], dtype=np.int32)
             loss += self._games[0].compile(learn)(optimiser, samples, task.lesson, order, player.rng)
@@ -105,6 +128,6 @@ class Worker:
             games += int(totals["games"])
             rows += len(order)
 
-        deviation = sum(float(np.abs(each - each.mean()).sum()) for each in map(np.concatenate, leads))
+        deviations = np.concatenate([np.abs(each - each.mean()) for each in map(np.concatenate, leads)])
         state = {name: getattr(optimiser, name).copy() for name in KEPT}
-        return Outcome(state, moves, games, rows, loss, deviation, samples.chosen.copy())
+        return Outcome(state, moves, games, rows, loss, deviations, samples.chosen.copy())
