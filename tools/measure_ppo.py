@@ -1,10 +1,12 @@
 """`python -m tools.measure_ppo PAGE FOLDER [GAME...]`: measure what `--algo ppo` learns, for the manual.
 
-Each game is trained from nothing on one core, and FOLDER keeps its run and its figures, so the same command
+Each game is trained by `bee train` with its defaults. FOLDER keeps its run and its figures, so this command
 carries on after a stop. The page gets every game that FOLDER holds. Run it on a quiet machine.
 """
 
-import time
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -15,6 +17,7 @@ from bee_benchmarks.arena import run_arena
 from bee_benchmarks.pages import markdown_table, split_page, write_figures
 from bee_envs.engine import State
 from bee_envs.support.files import read_json, write_json
+from bee_training.runs import read_run
 from tools.measure_zero import FIVE, SEED, describe_rate, train_afresh
 
 GAMES = 400
@@ -30,9 +33,10 @@ class FirstLegal:
 def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
     game, untrained = bee_envs.load(name, players=2), folder.with_name(f"{folder.name}-untrained")
     train_afresh(game, untrained, algo="ppo", steps=1, learning_rate=1e-12)
-    started = time.process_time()
-    done = train_afresh(game, folder, algo="ppo", minutes=minutes, mix_players=True)  # as `bee train` does
-    core_minutes = (time.process_time() - started) / 60
+    shutil.rmtree(folder, ignore_errors=True)
+    arguments = "train", name, "--algo", "ppo", "--out", str(folder), "--minutes", f"{minutes:g}"
+    subprocess.run([sys.executable, "-m", "bee_app", *arguments], check=True)
+    done = read_run(folder).progress
 
     def wins(agent: Path, opponent: object) -> str:
         openings = OPENING_TURNS if name == "radioactive_bees" else 0
@@ -41,7 +45,7 @@ def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
 
     return {
         "Game": game.spec.title,
-        "Core minutes": f"{core_minutes:.1f}",
+        "Core minutes": f"{done.seconds / 60:.1f}",
         "Steps": f"{done.steps:,}",
         "Against its untrained self": wins(folder, str(untrained)),
         "Against the first legal action": wins(folder, FirstLegal()),

@@ -210,11 +210,8 @@ def test_a_stopped_update_learns_nothing():
 
 def test_a_released_setting_brings_the_released_learner_and_its_defaults(tmp_path):
     run = train("connect_four", tmp_path, steps=1, curve_games=0, width=8, **SMALL)
-    assert (run.settings["lookahead"], run.settings["gamma"], run.settings["learning_rate"]) == (
-        True,
-        0.99,
-        0.004,
-    )
+    released = {"lookahead": True, "gamma": 0.99, "learning_rate": 0.004, "gae_lambda": 0.7, "ent_coef": 0.01}
+    assert run.settings.items() >= released.items()
     assert "trust.weight" in read_tensors(tmp_path / "weights.safetensors")[0]
 
 

@@ -19,10 +19,10 @@ class PpoSettings(Settings):
     #: New steps cost little more than a second pass over old ones, and teach more.
     n_epochs: int = Field(1, ge=1, le=100)
     #: It falls to 0 over the run.
-    learning_rate: float = Field(0.002, gt=0, le=1)
+    learning_rate: float = Field(0.003, gt=0, le=1)
     gamma: float = Field(1.0, ge=0, le=1)
-    gae_lambda: float = Field(0.7, ge=0, le=1)
-    ent_coef: float = Field(0.01, ge=0)
+    gae_lambda: float = Field(0.9, ge=0, le=1)
+    ent_coef: float = Field(0.03, ge=0)
 
     @model_validator(mode="after")
     def _check_batches(self) -> Self:

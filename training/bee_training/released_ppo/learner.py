@@ -39,6 +39,8 @@ class ReleasedSettings(PpoSettings):
     batch_size: int = Field(2048, ge=2)
     learning_rate: float = Field(0.004, gt=0, le=1)
     gamma: float = Field(0.99, ge=0, le=1)
+    gae_lambda: float = Field(0.7, ge=0, le=1)
+    ent_coef: float = Field(0.01, ge=0)
 
 
 _NETWORK_SETTINGS = {"width", "depth", "lookahead"}
