@@ -3,20 +3,31 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.networks import correction, sparse
-from bee_agents.networks.tuning import SPARSE_SEARCH, correction_search
+from bee_agents.networks.tuning import correction_search, sparse_search
 from bee_agents.networks.weights import Weights, read_weights, shipped_file, shipped_weights
+from bee_agents.search.barring import barred_bits
 from bee_agents.search.beam import Scope, TurnSpace, best_first_actions, new_turn_space
 from bee_agents.search.budget import Budget, in_chunks
 from bee_agents.search.plans import Plan, PlanSpace, follow_plans, plan_best_lines
 from bee_agents.search.rollouts import PROPOSALS, Breadth, RolloutSearch, search_with_rollouts
-from bee_agents.settings import AgentSettings, Lines, Milliseconds, Positive, Share, SimulationsOrZero, Width
-from bee_envs.engine import Array, Game, State, bind, new_records
+from bee_agents.settings import (
+    AgentSettings,
+    Kinds,
+    Lines,
+    Milliseconds,
+    Positive,
+    Share,
+    SimulationsOrZero,
+    Width,
+)
+from bee_envs.engine import Array, Game, State, bind, new_records, require
 
 _search_by_sparse = search_with_rollouts("search_by_sparse", sparse.EVALUATOR)
 _search_by_correction = search_with_rollouts("search_by_correction", correction.EVALUATOR)
@@ -38,6 +49,13 @@ class ChampionSettings(AgentSettings):
     rounds: Positive = None
     #: The weight of the network's output.
     trust: Share = None
+    #: Kinds of action, joined by +, that it plays only where nothing else is legal. It needs `simulations=0`.
+    barred: Kinds = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _check_barred(self) -> Self:
+        require(not self.barred or self.simulations == 0, "barred needs simulations=0")
+        return self
 
 
 def default_settings(game: Game, weights: Weights | None = None) -> dict[str, Any]:
@@ -46,8 +64,12 @@ def default_settings(game: Game, weights: Weights | None = None) -> dict[str, An
         return correction_search(game)
     weights = weights or shipped_weights("champion", game)
     checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
-    stored = checked.model_dump(exclude_none=True, exclude={"ms"})
-    return SPARSE_SEARCH | stored if sparse.is_sparse(weights) else correction_search(game, stored)
+    stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred"})
+    return (
+        sparse_search(game.spec.original.name) | stored
+        if sparse.is_sparse(weights)
+        else correction_search(game, stored)
+    )
 
 
 @dataclass
@@ -80,6 +102,7 @@ class ChampionAgent(SeededAgent):
         rounds: float | None = None,
         trust: float | None = None,
         seed: int | None = None,
+        barred: str = "",
     ) -> None:
         super().__init__(seed)
         settings = ChampionSettings.checked(
@@ -92,9 +115,11 @@ class ChampionAgent(SeededAgent):
             replies=replies,
             rounds=rounds,
             trust=trust,
+            barred=barred,
         )
         self.simulations, self.ms = settings.simulations, settings.ms
-        self._given = settings.model_dump(exclude={"simulations", "ms"}, exclude_none=True)
+        self.barred = settings.barred
+        self._given = settings.model_dump(exclude={"simulations", "ms", "barred"}, exclude_none=True)
         self._weights = None if path is None else read_weights(path, "champion")
 
     def _reseed(self, seed: int | None) -> None:
@@ -108,18 +133,20 @@ class ChampionAgent(SeededAgent):
         settings = default_settings(game, weights) | self._given
         simulations, trust = settings.pop("simulations"), settings.pop("trust")
         breadth = Breadth(**settings)
+        turns, barred = new_turn_space(game, breadth.beam), barred_bits(game, self.barred)
+        turns.beams["walk"]["barred"][0, : len(barred)] = barred
         turn_search: tuple[TurnSpace, Scope, Any]
         if sparse.is_sparse(weights):
             flat, scale = sparse.join(game, weights)
             networks = sparse.new_network(game, flat, scale, trust)
-            search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth)
-            plan, scope = _plan_by_sparse, Scope(breadth.beam, 1, False, is_best_first=True)
-            turn_search = new_turn_space(game, breadth.beam), scope, networks
+            proposing = Scope(breadth.beam, breadth.candidates, False, is_best_first=True)
+            search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth, proposing)
+            plan, turn_search = _plan_by_sparse, (turns, proposing._replace(wanted=1), networks)
         else:
             valuer = correction.load_valuer(game, weights, trust)
-            search = RolloutSearch(game, _search_by_correction, valuer, valuer.scale, breadth)
-            plan, scope = _plan_by_correction, Scope(breadth.beam, max(breadth.candidates, PROPOSALS), False)
-            turn_search = new_turn_space(game, breadth.beam), scope, valuer
+            proposing = Scope(breadth.beam, max(breadth.candidates, PROPOSALS), False)
+            search = RolloutSearch(game, _search_by_correction, valuer, valuer.scale, breadth, proposing)
+            plan, turn_search = _plan_by_correction, (turns, proposing, valuer)
         if self.simulations is not None or self.ms is not None:
             simulations = self.simulations
         plans = PlanSpace(new_records(Plan), game.new_records(), new_records(game.spec.observation))

@@ -1,5 +1,6 @@
 """`champion`, and the weights that are shipped for it and for `ppo`."""
 
+import contextlib
 import dataclasses
 import itertools
 import json
@@ -13,13 +14,19 @@ import safetensors
 import bee_agents
 import bee_envs
 from bee_agents.champion import default_settings
-from bee_agents.networks.weights import read_tensors, shipped_file, shipped_weights, write_tensors
+from bee_agents.networks.tuning import sparse_search
+from bee_agents.networks.weights import read_tensors, read_weights, shipped_file, write_tensors
 from bee_agents.search.rollouts import RolloutSearch
+from bee_benchmarks.arena.suite import SUITES
 from bee_envs import BadInputError
 from bee_envs.engine import SearchHints, fair_view
 
 GAMES = ["queenz", "radioactive_bees", "planet_bee", "pollen", "petrichor"]
 QUICK = "champion:simulations=4,beam=4"
+
+
+def released_file(name):
+    return SUITES / "1" / f"{name}-champion.safetensors"
 
 
 @pytest.mark.filterwarnings("error")
@@ -32,11 +39,21 @@ def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
         assert {file.get_slice(key).get_dtype() for key in names} == {"F16"}
     assert path.stat().st_size <= 3_000_000 and metadata["command"].startswith(f"bee train {name} ")
     seconds = json.loads(metadata["training"])["progress"]["seconds"]
-    assert seconds < 20 * 60 + 1  # `--minutes 20` finishes its last update
+    assert seconds < (30 if agent == "ppo" else 60) * 60
     for players in bee_envs.load(name).spec.players:
         batch, player = bee_envs.load(name, players=players).batch(1, 0, False), bee_agents.make(agent, 0)
         while not batch.done[0]:
             batch.step(player.act_batch(batch))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("name", GAMES)
+def test_the_shipped_network_has_learnt_every_variant(name):
+    game = bee_envs.load(name)
+    assert default_settings(game) == sparse_search(name)
+    for options, players in itertools.product(game.spec.variant_options, game.spec.players):
+        with contextlib.suppress(BadInputError):  # an option for solo alone
+            bee_agents.make(QUICK).reset(game.replace(players=players, **options), 0, 0)
 
 
 @pytest.mark.parametrize("name", ["pollen", "petrichor", "queenz"])
@@ -113,7 +130,7 @@ def test_other_components_get_a_warning():
     ],
 )
 def test_wrong_weights_are_refused(tmp_path, change, message):
-    tensors, metadata = read_tensors(shipped_file("champion", "pollen"))
+    tensors, metadata = read_tensors(released_file("pollen"))
     change(tensors, metadata)
     write_tensors(tmp_path / "w.safetensors", tensors, metadata)
     with pytest.raises(BadInputError, match=message):
@@ -122,7 +139,7 @@ def test_wrong_weights_are_refused(tmp_path, change, message):
 
 def test_the_weights_carry_the_default_settings_and_given_ones_come_first(tmp_path):
     game, path = bee_envs.load("pollen"), tmp_path / "w.safetensors"
-    tensors, metadata = read_tensors(shipped_file("champion", "pollen"))
+    tensors, metadata = read_tensors(released_file("pollen"))
     write_tensors(path, tensors, metadata | {"search": '{"simulations": 0, "candidates": 1}'})
     state = game.new_state(0)
     assert len(bee_agents.make(f"champion:path={path}", 0).analyse(state)) == 1
@@ -142,13 +159,12 @@ def test_the_weights_carry_the_default_settings_and_given_ones_come_first(tmp_pa
         ("petrichor", (110, 32, 8, 2, 4, 2, 0.9)),
     ],
 )
-def test_the_released_settings_are_shipped_and_serve_weights_without_any(name, released):
+def test_the_released_settings_serve_weights_without_any(name, released):
     game = bee_envs.load(name)
-    stored = dataclasses.replace(shipped_weights("champion", game), search={})
+    stored = dataclasses.replace(read_weights(released_file(name), "champion"), search={})
     names = "simulations", "beam", "candidates", "rollout_beam", "replies", "rounds", "trust"
     expected = dict(zip(names, released, strict=True)) | {"beam": released[1] or game.spec.search.beam}
-    assert default_settings(game, stored) == expected == default_settings(game)
-    assert shipped_weights("champion", game).search == expected
+    assert default_settings(game, stored) == expected
 
 
 def test_a_plug_ins_released_hints_still_count():
@@ -156,7 +172,7 @@ def test_a_plug_ins_released_hints_still_count():
     game = bee_envs.load(
         dataclasses.replace(spec, search=SearchHints(champion_simulations=7, champion_trust=0.25))
     )
-    stored = dataclasses.replace(shipped_weights("champion", bee_envs.load("pollen")), search={})
+    stored = dataclasses.replace(read_weights(released_file("pollen"), "champion"), search={})
     assert default_settings(game, stored).items() >= {"simulations": 7, "trust": 0.25}.items()
     assert default_settings(game) == default_settings(game, stored)
 
@@ -164,8 +180,13 @@ def test_a_plug_ins_released_hints_still_count():
 def test_an_edited_hint_comes_before_the_weights_settings():
     spec = bee_envs.load("pollen").spec
     hints = dataclasses.replace(spec.search, champion_trust=0.25, champion_rollout_beam=6)
-    edited = default_settings(bee_envs.load(dataclasses.replace(spec, search=hints)))
-    assert edited == default_settings(bee_envs.load(spec)) | {"trust": 0.25, "rollout_beam": 6, "replies": 6}
+    weights = read_weights(released_file("pollen"), "champion")
+    edited = default_settings(bee_envs.load(dataclasses.replace(spec, search=hints)), weights)
+    assert edited == default_settings(bee_envs.load(spec), weights) | {
+        "trust": 0.25,
+        "rollout_beam": 6,
+        "replies": 6,
+    }
 
 
 def test_a_game_without_weights_is_told_how_to_get_them():

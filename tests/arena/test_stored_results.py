@@ -11,8 +11,6 @@ import bee_envs
 from bee_benchmarks.arena import run_arena
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance import costs, experiment, metrics, recorder
-from bee_benchmarks.balance.analyses import game_flow
-from bee_benchmarks.balance.commands import compare
 from bee_envs.engine import BadInputError
 from tests.app.test_cli import bee, refusal
 
@@ -105,8 +103,7 @@ def test_another_release_warns_that_its_agents_may_differ(tmp_path, capsys):
 def new_metric(monkeypatch):
     """A metric that needs a measure which the stored games lack."""
     old_metrics, measure = metrics.metrics_of, metrics.Metric("new", "New", lambda games: games["new"])
-    for module in (metrics, compare, game_flow):
-        monkeypatch.setattr(module, "metrics_of", lambda game: [*old_metrics(game), measure])
+    monkeypatch.setattr(metrics, "metrics_of", lambda *given: [*old_metrics(*given), measure])
     monkeypatch.setattr(experiment, "GAME_FLOW", ("new", *experiment.GAME_FLOW))
     flow = recorder.MeasureRecorder._game_flow
     monkeypatch.setattr(recorder.MeasureRecorder, "_game_flow", lambda self: (flow(self)[1], *flow(self)))

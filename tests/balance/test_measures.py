@@ -14,7 +14,7 @@ from bee_envs.engine import BadInputError
 
 
 def play(game, names, **options):
-    lab = Lab("report", game)
+    lab = Lab("report", game, "greedy")
     return lab.play([lab.experiment("test", game, list(map(enter, names)), 12, **options)])[0]
 
 
@@ -65,6 +65,16 @@ def test_a_barred_kind_is_played_only_when_nothing_else_is_legal(agent):
         used = [state for state, action in steps if is_barred[action] and state.player == turn]
         assert all(is_barred[state.legal_actions()].all() for state in used)
         assert games["forced"][0, turn] == len(used) > 0
+
+
+def test_the_network_can_be_barred_but_not_while_it_simulates():
+    game, free = bee_envs.load("pollen"), "champion:simulations=0"
+    games = play(game, [f"{free},barred=place_far", free], barred=("place_far",))
+    steps, _ = replay(games, 0, 0)
+    movers = {state.player for state, action in steps if game.actions[action].kind == "place_far"}
+    assert movers == {1}
+    with pytest.raises(BadInputError, match="barred needs simulations=0"):
+        bee_agents.make("champion:barred=place_far")
 
 
 def test_forced_uses_include_the_steps_that_are_taken_for_the_player():

@@ -38,7 +38,7 @@ def read_table(folder):
 def test_the_table_holds_every_figure_with_its_interval_and_no_formula(folder):
     rows = read_table(folder / "report")
     figures = [row for row in rows if row["value"]]
-    assert {"seat_tables", "head_start", "mechanics", "draws", "course", "luck"} == {
+    assert {"seat_tables", "head_start", "mechanics", "draws", "openings", "course", "luck"} == {
         r["section"] for r in figures
     }
     assert all(float(row["ci_low"]) <= float(row["value"]) <= float(row["ci_high"]) for row in figures)

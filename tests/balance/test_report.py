@@ -36,7 +36,7 @@ def test_a_planted_overpaid_objective_card_is_named():
 
     (finding,), score = about_wheat({"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
     assert score["value"] != score["first_look"]["value"] and f"{score['value']:+.1f}" in finding["detail"]
-    assert finding["headline"] == "Wheat objective: “card 3” raises scores"
+    assert finding["headline"] == "Wheat objective: “card 3, wheat in its shape” raises scores"
     assert "chiefly through wheat objective" in finding["detail"]
     assert about_wheat(None)[0] == []
 
@@ -48,7 +48,7 @@ def test_a_draw_that_fresh_deals_do_not_confirm_is_no_finding():
     overpaid = lab.game.replace(components={"objectives.wheat_other_shape.points": [-2, 30, 80, 140]})
     found = draws.measure_draws(lab, *lab.play([lab.experiment("main", overpaid, [lab.entrant], 400)]))
     assert found[0]["items"][2]["changes"][-1]["first_look"]["ci_low"] > 5
-    assert [said.standing for said in draws.describe_draws(found[:1])] == ["open_questions"]
+    assert [said.standing for said in draws.describe_draws(lab, found[:1])] == ["open_questions"]
 
 
 def test_connect_four_agrees_with_openspiel():
@@ -67,7 +67,7 @@ def test_connect_four_agrees_with_openspiel():
     ours = report["seats"][0]["win_rate"]
     print(f"ours {ours:.2%}, OpenSpiel's {theirs:.2%}")
     assert abs(ours - theirs) < 1.96 * math.sqrt(2 * 0.25 / count)
-    assert headlines(report) == ["Seat 0 is favoured with 2 players"]
+    assert headlines(report)[0] == "Seat 0 is favoured with 2 players"
     assert report["luck"]["ci_high"] < 0.05 and report["head_start"] is None
     assert report["mechanics"]["untested"] == [{"name": "drop", "reason": "never avoidable"}]
 
@@ -84,7 +84,7 @@ def test_too_few_games_give_no_finding_even_of_a_huge_advantage(games, tmp_path)
 
 
 def test_restricted_play_finds_what_greedy_needs():
-    report = run_report("pollen", games=80, bar=["place+face down"])
+    report = run_report("pollen", agent="greedy", games=80, bar=["place+face down"])
     (barred,) = report["mechanics"]["barred"]
     assert barred["wins"]["verdict"] == "lower" and barred["points_gap"]["ci_high"] < 0
     assert "Going without “place+face down” costs games" in headlines(report)
@@ -102,7 +102,7 @@ def test_solo_has_no_fair_share(tmp_path):
 
 def test_a_deep_report_climbs_the_ladder(tmp_path):
     report = run_report("connect_four", deep=True, games=2, out=tmp_path)
-    assert [table["agent"] for table in report["seat_tables"]][:3] == ["greedy", "random", "mcts"]
+    assert [table["agent"] for table in report["seat_tables"]] == ["greedy", "mcts"]
     doublings = [step["agent"] for step in report["skill"] if step["is_doubling"]]
     assert doublings == [f"mcts:simulations={count}" for count in (5000, 10000, 20000)]
     assert "mcts:simulations=5000 against" in (tmp_path / "report.html").read_text(encoding="utf-8")
@@ -157,3 +157,18 @@ def test_default_sizes_follow_the_games_cost():
 
     assert 60 <= size("planet_bee") < size("queenz") < size("pollen") < size("pollen", agent="random")
     assert size("queenz", effort=3) == pytest.approx(3 * size("queenz"), abs=3)
+
+
+def test_the_middle_of_connect_four_is_a_better_opening_than_the_edge():
+    report = run_report("connect_four", agent="random", games=8000)
+    tried, gap = report["openings"]["tried"], report["openings"]["gap"]
+    assert len(tried) == 7 and tried[0]["name"] in ("column 2", "column 3", "column 4")
+    assert tried[-1]["name"] in ("column 0", "column 6") and gap["verdict"] == "higher"
+    assert [said["topic"] for said in report["findings"]] == ["seats", "openings"]
+
+
+def test_what_no_player_can_do_without_is_no_finding():
+    report = run_report("pollen", agent="greedy", games=60, bar=["place+face_down+place_far"])
+    assert report["mechanics"]["barred"][0]["wins"]["verdict"] == "lower"
+    assert "mechanics" not in [said["topic"] for said in report["findings"]]
+    assert "What no player can do without" in headlines(report, "observations")

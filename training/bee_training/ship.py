@@ -1,10 +1,12 @@
 """`python -m bee_training.ship RUN...`: make runs' weights the ones that come with the package."""
 
+import json
 import sys
 from pathlib import Path
 
 import numpy as np
 
+from bee_agents.networks.tuning import sparse_search
 from bee_agents.networks.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
 from bee_envs.engine import require
 from bee_training.runs import read_run
@@ -17,11 +19,13 @@ def ship(run: Path, folder: Path = SHIPPED) -> Path:
     tensors, metadata = read_tensors(run / WEIGHTS_FILE)
     stored = read_run(run)
     metadata["training"] = stored.model_dump_json(include={"progress", "curve"})
+    if stored.algo == "zero":  # the search may have been tuned since the run began
+        metadata["search"] = json.dumps(sparse_search(metadata["game"]))
     halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     size = sum(tensor.nbytes for tensor in halves.values()) + 2 * len(str(metadata))
     require(size <= MAX_BYTES, f"the weights of {run} take {size:,} bytes; the most is {MAX_BYTES:,}")
     folder.mkdir(exist_ok=True)
-    path = shipped_file("zero" if stored.algo == "zero" else stored.agent, metadata["game"], folder)
+    path = shipped_file(stored.agent, metadata["game"], folder)
     write_tensors(path, halves, metadata)
     return path
 

@@ -6,8 +6,8 @@ from typing import Any
 from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
 from bee_envs.engine import Game, SearchHints
 
-#: For the network of `--algo zero`, in every game. It ranks half-made turns well, so narrow beams do.
-SPARSE_SEARCH = {
+#: For the network of `--algo zero`. It ranks half-made turns well, so narrow beams do.
+_SPARSE_SEARCH = {
     "simulations": 100,
     "beam": 64,
     "candidates": 8,
@@ -15,6 +15,14 @@ SPARSE_SEARCH = {
     "replies": 1,
     "rounds": 2,
     "trust": 1,
+}
+#: What differs in our games: a budget that takes no longer than the first release's `champion` did.
+_SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
+    "queenz": {"beam": 32},
+    "radioactive_bees": {"simulations": 24, "beam": 8, "rollout_beam": 1},
+    "planet_bee": {"simulations": 16, "beam": 8, "candidates": 4, "rollout_beam": 1},
+    "pollen": {"simulations": 54, "beam": 8},
+    "petrichor": {"simulations": 36, "beam": 8, "candidates": 6, "rollout_beam": 1},
 }
 
 #: For the network of `--algo value`, where the defaults of `SearchHints` do not suit it: a budget that costs
@@ -28,6 +36,11 @@ _CORRECTION_SEARCH: dict[str, dict[str, Any]] = {
 }
 #: A simulation compares as many lines at each turn as its beam is wide, but at least these.
 _FEWEST_REPLIES = 4
+
+
+def sparse_search(game_name: str) -> dict[str, Any]:
+    """Every setting of the search, for a network of `--algo zero`."""
+    return _SPARSE_SEARCH | _SPARSE_SEARCH_IN.get(game_name, {})
 
 
 def _hinted(hints: SearchHints) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from bee_envs.engine import Array, Game, GameRules, GameState, Int64s, bind, com
 
 #: A turn is no candidate if it is this many times the network's scale behind the best.
 HOPELESS = 0.6
-#: The fewest lines that the network ranks. With many more, it picks out poor ones that it has seldom met.
+#: The fewest lines that a network of `--algo value` ranks. With many more, it picks out poor ones.
 PROPOSALS = 16
 #: The share of a simulation's weight that each of the player's lines leaves to the later ones.
 DECAY = 0.7
@@ -79,12 +79,17 @@ class RolloutSearch:
     """The working space of the search, for one game. `search` comes from `search_with_rollouts`."""
 
     def __init__(
-        self, game: Game, search: Callable[..., None], evaluator: Any, scale: float, breadth: Breadth
+        self,
+        game: Game,
+        search: Callable[..., None],
+        evaluator: Any,
+        scale: float,
+        breadth: Breadth,
+        proposing: Scope,
     ) -> None:
         self._players, self._breadth = game.num_players, breadth
         scope = Scope(breadth.rollout_beam, breadth.replies, True)
         self._rollout = Rollout(scope, scale, np.zeros(1, np.int64))
-        proposing = Scope(breadth.beam, max(breadth.candidates, PROPOSALS), False)
         self._root = RootSearch(game, search, proposing, breadth.rollout_beam, evaluator, self._rollout)
 
     def run(self, roots: Array, seed: int, budget: Budget, thorough: bool) -> tuple[Array, Array]:

@@ -44,7 +44,12 @@ RUNS = Path("runs", "balance")
 
 Document = dict[str, Any]
 
-Agent = Annotated[str, typer.Option(help="Who plays every seat.")]
+Agent = Annotated[
+    str | None,
+    typer.Option(
+        help="Who plays every seat; the shipped network, or else greedy, unless given.", show_default=False
+    ),
+]
 Games = Annotated[
     int | None,
     typer.Option(help="Games in each main experiment; sized for the game unless given.", show_default=False),
@@ -64,7 +69,10 @@ LearnSteps = Annotated[
     typer.Option(help="Each player's training; a million steps unless given.", show_default=False),
 ]
 Metrics = Annotated[
-    list[str] | None, typer.Option("--metric", help="Test only this metric, such as seat.0. May be repeated.")
+    list[str] | None,
+    typer.Option(
+        "--metric", help="Test only this metric, such as seat.0 or FILE.py:FUNCTION. May be repeated."
+    ),
 ]
 
 
@@ -75,7 +83,7 @@ class Session:
         self,
         kind: str,
         game_name: GameName,
-        agent: Agent = "greedy",
+        agent: Agent = None,
         games: Games = None,
         effort: Effort = 1,
         players: Players = None,
@@ -261,12 +269,16 @@ def report(
             metavar="KIND", help="Bar only this kind of action, or several joined by +. May be repeated."
         ),
     ] = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", help="Also measure this, such as FILE.py:FUNCTION. May be repeated."),
+    ] = None,
 ) -> None:
-    """Seats, mechanics, set-up draws, luck and the course of a game, on one page."""
+    """Seats, mechanics, openings, set-up draws, luck and the course of a game, on one page."""
     from bee_benchmarks.balance import run_report
 
     with session.running() as running:
-        document = run_report(session.game, deep=deep, bar=bar or (), **running)
+        document = run_report(session.game, deep=deep, bar=bar or (), metrics=metrics or (), **running)
     session.show(document, _print_mechanics)
 
 

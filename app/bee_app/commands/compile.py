@@ -35,15 +35,12 @@ def _use_engine(game: Game) -> None:
 
 
 def _use_agents(game: Game) -> None:
-    from bee_agents.champion import ChampionAgent
     from bee_benchmarks.arena import run_arena
 
     trained = [("ppo", "ppo"), ("champion", "champion:simulations=0")]
     names = ["greedy:epsilon=0.5", "mcts:simulations=1", "mcts:simulations=1,estimate=false"]
     names += [name for agent, name in trained if shipped_file(agent, game.spec.original.name).is_file()]
     agents: list[Any] = [bee_agents.make(name, 0) for name in names]
-    if (network := shipped_file("zero", game.spec.original.name)).is_file():
-        agents.append(ChampionAgent(network, simulations=0, seed=0))
     for agent in agents:
         batch = game.batch(1, seed=0, observe=False)
         agent.analyse(batch.state(0))  # it searches even where there is only one action

@@ -53,3 +53,5 @@ class BoxGuide:
     draw_svg: Callable[[Any], str] | None = None
     #: `piece_sets(config)`: a `PieceSet` for each kind of piece that `bee balance pieces` should compare.
     piece_sets: Callable[[Any], Iterable[PieceSet]] = lambda config: ()
+    #: `name_drawn(config, draw, item)` puts an item of `GameSpec.setup_draws` into words for a report.
+    name_drawn: Callable[[Any, str, str], str] = lambda config, draw, item: item.replace("_", " ")

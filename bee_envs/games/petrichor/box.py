@@ -7,7 +7,7 @@ from bee_envs.engine import BoxGuide, Checklist, Count, Sheet, counted, require
 from bee_envs.games.petrichor import box_picture
 from bee_envs.games.petrichor.actions import SIDE, WEATHER_NAMES
 from bee_envs.games.petrichor.components import FIELD_NAMES, PetrichorConfig, cells_of, colours_in, layout_of
-from bee_envs.games.petrichor.pieces import piece_sets
+from bee_envs.games.petrichor.pieces import name_drawn, piece_sets
 from bee_envs.games.petrichor.state import HONEY_CROPS, REGULAR_CROPS
 from bee_envs.placement import SQUARE
 
@@ -113,4 +113,5 @@ GUIDE = BoxGuide(
     sheets=[Sheet.of_counts("cards.copies", "weather", WEATHER_NAMES), Sheet.of_copies("solo.deck", "card")],
     draw_svg=box_picture.draw_svg,
     piece_sets=piece_sets,
+    name_drawn=name_drawn,
 )

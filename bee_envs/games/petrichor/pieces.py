@@ -91,3 +91,8 @@ def piece_sets(config: PetrichorConfig) -> Iterator[PieceSet]:
             "out the work of bringing that pollen.",
             force=functools.partial(_force_pollinated, crops),
         )
+
+
+def name_drawn(config: PetrichorConfig, draw: str, item: str) -> str:
+    forms = {"dice": "a die that shows {}", "forecasts": "Forecast card {}"}
+    return forms.get(draw, "{}").format(item.replace("_", " "))

@@ -8,7 +8,7 @@ from typing import Any
 from bee_envs.engine import BoxGuide, Checklist, Count, Sheet, SheetRow, counted, require, runs_of, unknown
 from bee_envs.games.planet_bee import box_picture
 from bee_envs.games.planet_bee.components import PlanetBeeConfig, Shape, spaces_of, species_of
-from bee_envs.games.planet_bee.pieces import piece_sets
+from bee_envs.games.planet_bee.pieces import name_drawn, piece_sets
 from bee_envs.games.planet_bee.state import CARDS, COLOURS, HABITAT, MAX_TILES, SPRING, WORDS
 from bee_envs.placement import HEX, check_drawing, fits_somewhere, read_drawing
 
@@ -191,4 +191,5 @@ GUIDE = BoxGuide(
     ],
     draw_svg=box_picture.draw_svg,
     piece_sets=piece_sets,
+    name_drawn=name_drawn,
 )

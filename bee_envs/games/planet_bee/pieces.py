@@ -89,3 +89,7 @@ def piece_sets(config: PlanetBeeConfig) -> Iterator[PieceSet]:
         count=_count_tiles,
         pays=False,
     )
+
+
+def name_drawn(config: PlanetBeeConfig, draw: str, item: str) -> str:
+    return _card_name(int(item.removeprefix("card ")) - 1) if draw.endswith("objective") else item

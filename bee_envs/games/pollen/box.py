@@ -7,7 +7,7 @@ from bee_envs.drawing import Gallery
 from bee_envs.engine import BoxGuide, Checklist, Count, Game, Sheet, counted, require
 from bee_envs.games.pollen.actions import FACES, VALUES
 from bee_envs.games.pollen.components import PollenConfig, card_set, gifts_each
-from bee_envs.games.pollen.pieces import piece_sets
+from bee_envs.games.pollen.pieces import name_drawn, piece_sets
 from bee_envs.games.pollen.render import CARD_HEIGHT, CARD_WIDTH, TEAMS, draw_card, draw_flower
 from bee_envs.games.pollen.state import CARD_NAMES, MAX_SET
 
@@ -97,4 +97,5 @@ GUIDE = BoxGuide(
     sheets=[Sheet.of_counts("insect_cards", "insects", range(VALUES))],
     draw_svg=draw_svg,
     piece_sets=piece_sets,
+    name_drawn=name_drawn,
 )

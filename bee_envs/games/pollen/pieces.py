@@ -39,3 +39,7 @@ def piece_sets(config: PollenConfig) -> Iterator[PieceSet]:
         force=_force_objective,
         is_held=True,
     )
+
+
+def name_drawn(config: PollenConfig, draw: str, item: str) -> str:
+    return listed(config.components.flowers[int(column)] for column in item.split("+"))

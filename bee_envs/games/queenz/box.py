@@ -7,7 +7,7 @@ from bee_envs.drawing import INK, MUTED, PAPER, Gallery, colour_fills
 from bee_envs.engine import BoxGuide, Checklist, Count, Game, Sheet, counted, require
 from bee_envs.games.queenz.actions import BEE_COUNTS, COLOURS, LETTERS, MAX_GARDEN, token_names
 from bee_envs.games.queenz.components import QueenzComponents, QueenzConfig, most_orchids_held
-from bee_envs.games.queenz.pieces import piece_sets
+from bee_envs.games.queenz.pieces import name_drawn, piece_sets
 from bee_envs.games.queenz.render import CELL, GRASS, draw_field, draw_token
 from bee_envs.games.queenz.state import MAX_ORCHIDS, MAX_SEATS
 from bee_envs.placement import PENTOMINOES
@@ -124,4 +124,5 @@ GUIDE = BoxGuide(
     ],
     draw_svg=draw_svg,
     piece_sets=piece_sets,
+    name_drawn=name_drawn,
 )

@@ -70,3 +70,7 @@ def piece_sets(config: QueenzConfig) -> Iterator[PieceSet]:
         force=functools.partial(_force_field, shapes),
         is_held=True,
     )
+
+
+def name_drawn(config: QueenzConfig, draw: str, item: str) -> str:
+    return f"the {item.upper()} field"

@@ -35,6 +35,9 @@ class Recorder(Protocol):
     def prepare(self, playing: Array) -> None:
         """Called before the movers choose. An experiment may change their states here."""
 
+    def overrule(self, actions: Array, playing: Array) -> None:
+        """Called after the movers choose. An experiment may change their actions here."""
+
     def see(self, actions: Array, playing: Array) -> None:
         """Called before each step of a sitting."""
 
@@ -109,6 +112,8 @@ class Referee:
             if recorder:
                 recorder.prepare(playing)
             actions = self._ask(sitting, playing, played.clock)
+            if recorder:
+                recorder.overrule(actions, playing)
             for entrant, listener in self._listeners.items():  # with any, a sitting has one game
                 played.clock[entrant, 0] += listener.tell(sitting, 0, int(actions[0]))
             playing[list(sitting.forfeits)] = False

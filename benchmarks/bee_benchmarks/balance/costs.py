@@ -10,6 +10,8 @@ from bee_envs.support.checks import as_integer
 
 #: Milliseconds for a turn. A game's default budget for search is chosen to cost `SEARCH_MS`.
 RANDOM_MS, SEARCH_MS, UNKNOWN_MS = 0.005, 50.0, 2.0
+#: The same for a network without simulations, over a random game's turns. Elsewhere it counts as `greedy`.
+NETWORK_MS = {"queenz": 0.25, "radioactive_bees": 0.2, "planet_bee": 0.9, "pollen": 0.18, "petrichor": 0.39}
 #: A beam half as wide costs more than half as much, since many steps never fill it.
 BEAM_POWER = 0.75
 #: There are many side experiments, so `greedy` may cost only this much in them.
@@ -32,7 +34,7 @@ def _turn_ms(game: Game, entrant: Entrant) -> float:
         simulations = _count(settings, "simulations", hints.simulations)
         return hints.greedy_ms + SEARCH_MS * simulations / hints.simulations
     if entrant.family == "champion" and settings.get("simulations") == 0:
-        return hints.greedy_ms
+        return NETWORK_MS.get(game.spec.original.name, hints.greedy_ms)
     return {"random": RANDOM_MS, "champion": SEARCH_MS}.get(entrant.family, UNKNOWN_MS)
 
 

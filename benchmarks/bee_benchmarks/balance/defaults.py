@@ -11,11 +11,14 @@ from typing import Any
 
 from bee_benchmarks.arena.results.folder import MANIFEST, FolderName, read_manifest
 from bee_benchmarks.balance.costs import quick_greedy
+from bee_benchmarks.balance.network import default_player
 from bee_envs.engine import Game, Schema
 from bee_envs.support.checks import validate
 
 #: The folder of the experiments, inside a command's own.
 GAMES = "games"
+#: A manifest's key for the edition of the questions that its command asks. The first release wrote none.
+EDITION_KEY, EDITION = "questions", 2
 
 
 class StoredExperiment(Schema):
@@ -47,9 +50,17 @@ class Defaults:
         is_begun = (manifest.get("kind"), manifest.get("game")) == (kind, game.name)
         self._game = game
         self.manifest: dict[str, Any] = manifest if is_begun else {}
+        #: Such a folder gets no experiment that its edition lacked, and its leads go by public points.
+        self.is_first_edition = is_begun and EDITION_KEY not in manifest
         stored = _read_experiments(Path(out).expanduser()) if out is not None and is_begun else ()
         #: By name, in the order in which they were begun.
         self.experiments = {experiment.name: experiment for experiment in stored}
+
+    def agent(self) -> str:
+        """The installed agent that began the folder, or else the default player."""
+        stored = self.manifest.get("agent")
+        settings = stored.get("settings") if isinstance(stored, dict) else None
+        return settings if isinstance(settings, str) else default_player(self._game)
 
     def metrics(self) -> list[str]:
         """The metrics' names; none means all of today's."""

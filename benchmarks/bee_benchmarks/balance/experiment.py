@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.balance.figures import Sample
+from bee_benchmarks.balance.own_metrics import OwnMetric
 from bee_envs.engine import Array, BadInputError, PieceSet, Purpose, derive_seed
 
 #: In place of a leader, when the lead is shared.
@@ -18,6 +19,12 @@ GAME_FLOW = ("turns", "decisions", "choices", "lead_changes", "halfway_leader")
 SURVEY = ("played", "optional", "chosen")
 #: For each piece, as in the engine's `Use`.
 USES = ("offered", "taken", "paid")
+#: The moments at which the judge's view is kept: the middles of this many equal parts of a game's turns.
+STAGES = 11
+#: The judge's points are stored as whole hundredths. A choice that was not weighed has a spread of -1.
+HUNDREDTHS, UNWEIGHED = 100, -1
+#: As an experiment's opening: each game draws one. In a row: the opening was not legal in this game.
+ANY_OPENING = NO_OPENING = -1
 
 
 class Forcing(NamedTuple):
@@ -41,6 +48,10 @@ class Experiment(Plan):
     barred: tuple[str, ...] = ()  # the kinds that the first entrant avoids
     counts_pieces: bool = False
     forcing: Forcing | None = None
+    opening: int | None = None  # the action that is played at the first choice of each game
+    is_judged: bool = False  # each seat's expected lead is kept at every stage
+    judge: str | None = None  # the run whose network judges, in place of the shipped one
+    own_metrics: tuple[OwnMetric, ...] = ()
     learners: int = 0  # how many learnt players share its deals
     learns_apart: bool = False  # they are its own, even if another experiment has the same rules
     #: The measures that its folder was begun with, if a later release has added others.
@@ -63,7 +74,11 @@ class Experiment(Plan):
             for piece in range(len(piece_set.pieces))
             for use in USES
         ]
-        return tuple(map(_column, (*GAME_FLOW, *points, *survey, *forced, *uses)))
+        views = [*(f"lead_{seat}" for seat in range(game.num_players)), "mover", "spread"]
+        judged = [f"{view}_at_{stage}" for view in views for stage in range(STAGES) if self.is_judged]
+        opening = [] if self.opening is None else ["opening", "opener"]
+        own = [f"{part}_{metric.name}" for metric in self.own_metrics for part in ("own", "counts_for")]
+        return tuple(map(_column, (*GAME_FLOW, *points, *survey, *forced, *uses, *judged, *opening, *own)))
 
     @property
     def piece_sets(self) -> list[PieceSet]:
@@ -84,7 +99,8 @@ class Experiment(Plan):
 
     def describe(self) -> dict[str, Any]:
         forcing = {"forcing": self.forcing} if self.forcing else {}
-        return super().describe() | {"experiment": self.name, "measures": self.measures} | forcing
+        opening = {} if self.opening is None else {"opening": self.opening}
+        return super().describe() | {"experiment": self.name, "measures": self.measures} | forcing | opening
 
     def agent_seed(self, entrant: int, turn: int) -> int:
         return derive_seed(super().agent_seed(entrant, turn), Purpose.AGENT, zlib.crc32(self.name.encode()))

@@ -1,11 +1,12 @@
-"""Counts what happens to a game's pieces while it is played, and forces one of them in or out."""
+"""Counts what happens to a game's pieces while it is played, and forces a piece or an opening."""
 
 import functools
 
 import numpy as np
 
+from bee_agents.random import RandomAgent
 from bee_benchmarks.arena.players import Sitting
-from bee_benchmarks.balance.experiment import USES, Experiment, Forcing
+from bee_benchmarks.balance.experiment import ANY_OPENING, NO_OPENING, USES, Experiment, Forcing
 from bee_envs.engine import Array, State, Step, count_legal, kernel, require
 from bee_envs.engine.stepping import refresh_legal
 
@@ -40,6 +41,34 @@ class Forcer:
         can_move = game.compile(_refresh_each)(batch.records, game.rules, slots)
         require(can_move, f"forcing one of the {self._set.name} leaves a player without a legal action")
         batch.copy_slots(slots, slots)  # which writes their masks
+
+
+class Opener:
+    """Overrules the first choice of each game. Where the wanted action is not legal, the player's stands."""
+
+    def __init__(self, opening: int, sitting: Sitting) -> None:
+        self._opening, self._batch = opening, sitting.batch
+        self._agent = RandomAgent(seed=1 + sitting.turn)
+        self._is_open = np.ones(sitting.batch.size, np.bool_)
+        self._played = np.full(sitting.batch.size, NO_OPENING)
+        self._seats = np.zeros(sitting.batch.size, np.int64)
+
+    def overrule(self, actions: Array, playing: Array) -> None:
+        batch = self._batch
+        if not self._is_open.any():
+            return
+        is_due = playing & self._is_open & (np.count_nonzero(batch.masks, axis=1) > 1)
+        self._is_open &= ~is_due
+        self._seats[is_due] = batch.players[is_due]
+        if self._opening == ANY_OPENING:
+            wanted = self._agent.act_batch(batch, is_due)
+        else:
+            wanted = np.full(batch.size, self._opening)
+            is_due &= batch.masks[:, self._opening] > 0
+        actions[is_due] = self._played[is_due] = wanted[is_due]
+
+    def columns(self) -> list[Array]:
+        return [self._played, self._seats]
 
 
 class UseCounter:

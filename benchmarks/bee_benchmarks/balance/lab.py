@@ -22,7 +22,7 @@ from bee_benchmarks.arena.results.folder import FolderName, claim_folder, game_a
 from bee_benchmarks.arena.results.store import Store, open_store
 from bee_benchmarks.arena.run import Progress
 from bee_benchmarks.balance.costs import STEP_SECONDS, game_seconds
-from bee_benchmarks.balance.defaults import GAMES, Defaults
+from bee_benchmarks.balance.defaults import EDITION, EDITION_KEY, GAMES, Defaults
 from bee_benchmarks.balance.experiment import Experiment, Games
 from bee_benchmarks.balance.figures import MIN_DEALS
 from bee_benchmarks.balance.learning import (
@@ -34,6 +34,8 @@ from bee_benchmarks.balance.learning import (
     part_name,
     share_out,
 )
+from bee_benchmarks.balance.metrics import MetricBook
+from bee_benchmarks.balance.network import NETWORK
 from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import AgentLike, Array, BadInputError, Game, Purpose, derive_seed, require
@@ -49,14 +51,14 @@ MAX_DEFAULT_GAMES = 20_000
 MAX_EFFORT = 500
 #: A task's forecast length for each seat, since each turn of a rotation is a batch of its own.
 TASK_SECONDS = 0.7
-#: Random turns before learnt players take over, in a game that always begins alike.
+#: Random turns before a network takes over, in a game that always begins alike.
 OPENING_TURNS = 4
 
 
 class Running(TypedDict, total=False):
     """The keywords that every command takes."""
 
-    agent: AgentLike
+    agent: AgentLike | None
     games: int | None
     effort: float
     seed: int
@@ -110,7 +112,7 @@ def _has_one_deal(game: Game) -> bool:
 class Lab:
     kind: str
     game: Game
-    agent: AgentLike = "greedy"
+    agent: AgentLike | None = None
     games: int | None = None
     effort: float = 1.0
     seed: int = 0
@@ -130,10 +132,17 @@ class Lab:
             self.games = check_integer("the number of games", self.games, 1, MAX_GAMES)
         is_sound = isinstance(self.effort, numbers.Real) and 0 < float(self.effort) <= MAX_EFFORT
         require(is_sound, f"the effort must be above 0 and at most {MAX_EFFORT}, not {brief(self.effort)}")
-        self.seed, self.entrant = check_seed(self.seed), enter(self.agent)
+        self.seed = check_seed(self.seed)
         self.defaults = Defaults(self.out, f"balance {self.kind}", self.game)
         self.game = game_as_stored(self.game, self.defaults.manifest)
         self.school = self._open_school()
+        self.entrant = (
+            LEARNT if self.school else enter(self.defaults.agent() if self.agent is None else self.agent)
+        )
+        never_varies = self.school or (self.agent is None and self.entrant.settings == NETWORK)
+        if never_varies and not self.opening_turns and _has_one_deal(self.game):
+            self.opening_turns = max(OPENING_TURNS, self.game.num_players)
+        self.metrics = MetricBook(self.game, by_chances=not self.defaults.is_first_edition)
         is_greedy = self.entrant.settings == "greedy"
         self.quick_greedy = enter(self.defaults.quick_greedy(is_main_agent=is_greedy or bool(self.school)))
         self.side_entrant = self.quick_greedy if is_greedy else self.entrant
@@ -144,6 +153,7 @@ class Lab:
         self.folder: Path | None = None
         self._home = Path()  # of the learnt players
         self._training_seconds = 0.0
+        self._kept: dict[str, Games] = {}
         self._numbers = itertools.count(1)
         self._seconds_done, self.total_games = 0.0, 0
 
@@ -151,10 +161,7 @@ class Lab:
         if self.learn is None:
             require(self.learn_steps is None, "--learn-steps needs --learn")
             return None
-        require(self.entrant.settings == "greedy", "give --learn or --agent, not both: learnt players play")
-        self.entrant = LEARNT
-        if not self.opening_turns and _has_one_deal(self.game):  # a learnt player never varies
-            self.opening_turns = max(OPENING_TURNS, self.game.num_players)
+        require(self.agent is None, "give --learn or --agent, not both: learnt players play")
         return School(self.learn, self.game, self.learn_steps, self.seed, self.defaults.manifest.get("learn"))
 
     def size(self, game: Game, entrants: Sequence[Entrant], seconds: float) -> int:
@@ -193,12 +200,21 @@ class Lab:
             return replace(experiment, least_games=size, stored_measures=tuple(stored.measures))
         return experiment
 
+    def measured(
+        self, name: str, game: Game, games: int, deals: int = 0, player: Entrant | None = None, **options: Any
+    ) -> Experiment:
+        """Self-play in which every one of the command's metrics is measured."""
+        options |= {"is_judged": self.metrics.by_chances, "own_metrics": tuple(self.metrics.own.values())}
+        return self.experiment(name, game, [player or self.entrant], games, deals, **options)
+
+    def side_size(self, game: Game, entrants: Sequence[Entrant], seconds: float) -> int:
+        """The default size, or the size that was asked for if that is smaller."""
+        return min(self.size(game, entrants, seconds), self.games or MAX_GAMES)
+
     def side_experiment(
         self, name: str, game: Game, entrants: Sequence[Entrant], seconds: float, **options: Any
     ) -> Experiment:
-        """An experiment of the default size, or of the size that was asked for if that is smaller."""
-        games = min(self.size(game, entrants, seconds), self.games or MAX_GAMES)
-        return self.experiment(name, game, entrants, games, **options)
+        return self.experiment(name, game, entrants, self.side_size(game, entrants, seconds), **options)
 
     @contextlib.contextmanager
     def open(self, *other_games: Game, **question: Any) -> Iterator[None]:
@@ -225,9 +241,9 @@ class Lab:
         sizes = {"games": self.games, "effort": float(self.effort), "seed": self.seed}
         sizes["opening_turns"] = int(self.opening_turns) or None
         players = {"agent": self.entrant.describe(), "learn": self.school and self.school.describe()}
-        return claim_folder(
-            out, f"balance {self.kind}", describe_game(self.game) | players | sizes | question
-        )
+        own = {"own_metrics": {name: metric.digest for name, metric in self.metrics.own.items()} or None}
+        command = describe_game(self.game) | players | sizes | own | question
+        return claim_folder(out, f"balance {self.kind}", command, {EDITION_KEY: EDITION})
 
     def play(self, experiments: Sequence[Experiment]) -> list[Games]:
         """Train and play whatever the folder does not already hold."""
@@ -239,6 +255,12 @@ class Lab:
             self._note_other_rules(experiments)
             played = self._play(experiments)
         return [self._without_repeats(Games(*pair)) for pair in zip(experiments, played, strict=True)]
+
+    def play_once(self, experiments: Sequence[Experiment]) -> list[Games]:
+        """As `play`, for experiments that several findings may ask for."""
+        new = [experiment for experiment in experiments if experiment.name not in self._kept]
+        self._kept |= {games.experiment.name: games for games in self.play(new)}
+        return [self._kept[experiment.name] for experiment in experiments]
 
     def _note_other_rules(self, experiments: Sequence[Experiment]) -> None:
         """One of our agents warns of rules that it did not learn as it gets ready to play them."""

@@ -79,7 +79,7 @@ class School:
 
     def choose_start(self, games: Sequence[Game]) -> None:
         """The shipped networks, if each of these games has one. Otherwise all start from nothing."""
-        are_shipped = all(shipped_file("zero", game.spec.original.name).is_file() for game in games)
+        are_shipped = all(shipped_file("champion", game.spec.original.name).is_file() for game in games)
         self.start_from = self._stored.get("start_from", "champion" if are_shipped else None)
 
     def describe(self) -> dict[str, Any]:
@@ -122,6 +122,7 @@ def share_out(experiment: Experiment, pupils: Sequence[Pupil]) -> list[Experimen
             least_games=experiment.games // len(pupils),
             seed=derive_seed(experiment.seed, Purpose.EVALUATION, -2, number),
             learners=0,
+            judge=str(pupil.folder.resolve()),
         )
         parts.append(part)
     return parts

@@ -5,7 +5,9 @@ import numpy as np
 from bee_benchmarks.arena.players import Sitting
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.experiment import NO_LEADER, SURVEY, Experiment
-from bee_benchmarks.balance.forcing import Forcer, UseCounter
+from bee_benchmarks.balance.forcing import Forcer, Opener, UseCounter
+from bee_benchmarks.balance.judging import Judge
+from bee_benchmarks.balance.own_metrics import Events
 from bee_envs.engine import Array, copy_record, hooks, kernel
 from bee_envs.engine.stepping import next_automatic
 
@@ -40,10 +42,17 @@ class MeasureRecorder:
         self._leaders = np.full((size, 1), NO_LEADER, np.int8)  # after each turn
         self._uses = UseCounter(experiment, sitting) if experiment.counts_pieces else None
         self._forcer = Forcer(experiment, experiment.forcing, sitting) if experiment.forcing else None
+        self._opener = None if experiment.opening is None else Opener(experiment.opening, sitting)
+        self._judge = Judge(experiment, sitting) if experiment.is_judged else None
+        self._actions: list[Array] = []  # of each step, for users' metrics; -1 once a game is over
 
     def prepare(self, playing: Array) -> None:
         if self._forcer:
             self._forcer.force(playing)
+
+    def overrule(self, actions: Array, playing: Array) -> None:
+        if self._opener:
+            self._opener.overrule(actions, playing)
 
     def see(self, actions: Array, playing: Array) -> None:
         batch, game = self._batch, self._experiment.game
@@ -56,6 +65,10 @@ class MeasureRecorder:
             self._survey_kinds(actions, playing)
         if self._uses:
             self._uses.see(actions, playing)
+        if self._judge:
+            self._judge.see(actions, playing)
+        if self._experiment.own_metrics:
+            self._actions.append(np.where(playing, actions, -1))
         if self._experiment.barred:
             seats, count = np.where(playing, self._barred_seats, -1), game.compile(_count_barred)
             count(
@@ -97,6 +110,18 @@ class MeasureRecorder:
         halfway_leaders = self._leaders[np.arange(len(turns)), turns // 2]
         return turns, self._decisions, self._choices, self._lead_changes(), halfway_leaders
 
+    def _own_metrics(self) -> Array:
+        """Two columns for each: its value, and whether the game counts."""
+        batch, rows = self._batch, []
+        for slot, (seed, actions) in enumerate(
+            zip(batch.seeds.tolist(), np.transpose(self._actions), strict=True)
+        ):
+            events = Events(batch.game, seed, actions[actions >= 0].tolist())
+            rows.append(
+                [metric.measure(batch.state(slot), events) for metric in self._experiment.own_metrics]
+            )
+        return np.array(rows, np.int64).reshape(batch.size, -1)
+
     def measures(self) -> Array:
         experiment, records = self._experiment, self._batch.records
         seats = experiment.game.num_players
@@ -105,8 +130,11 @@ class MeasureRecorder:
         points = records["points"][:, :seats, : len(experiment.sources)].reshape(len(records), -1)
         survey = list(self._survey) if experiment.surveys_kinds else []
         forced = [self._forced] if experiment.barred else []
-        uses = self._uses.columns() if self._uses else []
-        columns = np.column_stack([*self._game_flow(), points, *survey, *forced, *uses])
+        more = [
+            column for part in (self._uses, self._judge, self._opener) if part for column in part.columns()
+        ]
+        own = [self._own_metrics()] if experiment.own_metrics else []
+        columns = np.column_stack([*self._game_flow(), points, *survey, *forced, *more, *own])
         return columns[:, [experiment.all_measures.index(name) for name in experiment.measures]]
 
 

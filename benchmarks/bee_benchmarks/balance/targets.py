@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import MIN_DEALS, UNPROVEN, Document
-from bee_benchmarks.balance.metrics import Metric, find_metric, seat_metrics
+from bee_benchmarks.balance.metrics import Metric, MetricBook, seat_metrics
 from bee_benchmarks.balance.wording import exact
 from bee_envs.engine import BadInputError, Game, require
 from bee_envs.engine.components import fold_key
@@ -60,7 +60,7 @@ def _read_number(metric: Metric, text: str) -> float:
     return value
 
 
-def read_target(game: Game, text: str) -> list[Target]:
+def read_target(game: Game, text: str, book: MetricBook | None = None) -> list[Target]:
     """`fair`, `METRIC=VALUE`, `METRIC=LOW..HIGH`, `METRIC<=VALUE` or `METRIC>=VALUE`."""
     if fold_key(text) == "fair":
         require(game.num_players > 1, "fair seats need at least two players")
@@ -69,7 +69,7 @@ def read_target(game: Game, text: str) -> list[Target]:
     if not match or (match[4] and match[2] != "="):
         forms = "fair, METRIC=VALUE, METRIC=LOW..HIGH, METRIC<=VALUE or METRIC>=VALUE"
         raise BadInputError(f"write a target as {forms}, not {brief(text)}")
-    metric = find_metric(game, match[1])
+    metric = (book or MetricBook(game, by_chances=True)).find(match[1])
     value = _read_number(metric, match[3])
     if match[4]:
         high = _read_number(metric, match[4])

@@ -1,14 +1,38 @@
 """Figures and statements in plain words, the same on the page and in the terminal."""
 
+import enum
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
+from bee_benchmarks.arena.entrants import Entrant
 from bee_benchmarks.balance.figures import Document
 
 #: A statement is a test that passed, a plain measurement, or a question that the games left open.
 FINDING, OBSERVATION, OPEN = "findings", "observations", "open_questions"
+
+
+class Concern(enum.IntEnum):
+    """How soon a designer would want to hear of a finding. Statements are listed in this order."""
+
+    SEATS, TRAP, DRAW, OPENING, OTHER_TABLES, OTHER, WORTH = range(7)
+
+
+class Second(NamedTuple):
+    """A second player, and the seconds of one core that it may spend on one finding."""
+
+    player: Entrant
+    seconds: float
+
+
+class Recheck(NamedTuple):
+    """A finding's test, and how to make it with a second player. `measure` gives None if that one cannot."""
+
+    first: Document
+    measure: Callable[[Second], Document | None]
+    is_share: bool
+    subject: str = ""  # words to put before the figure
 
 
 @dataclass(frozen=True)
@@ -16,10 +40,13 @@ class Statement:
     standing: str
     topic: str
     headline: str
-    detail: str = ""
+    detail: str
+    concern: Concern = Concern.OTHER
+    recheck: Recheck | None = None
+    second_player: Document | None = None  # what the recheck gave
 
 
-def open_question(topic: str, question: str, detail: str = "") -> Statement:
+def open_question(topic: str, question: str, detail: str) -> Statement:
     return Statement(OPEN, topic, f"{question}: not enough evidence", detail)
 
 
@@ -27,6 +54,7 @@ def sort_statements(statements: Sequence[Statement]) -> Document:
     return {
         standing: [
             {"topic": said.topic, "headline": said.headline, "detail": said.detail}
+            | ({"second_player": said.second_player} if standing == FINDING else {})
             for said in statements
             if said.standing == standing
         ]

@@ -15,7 +15,7 @@ import numpy as np
 from pydantic import Field
 
 from bee_agents.networks import sparse
-from bee_agents.networks.tuning import SPARSE_SEARCH
+from bee_agents.networks.tuning import sparse_search
 from bee_agents.networks.weights import Tensors, Weights, read_weights, shipped_file
 from bee_benchmarks.workers import open_team
 from bee_envs.engine import RUN_FILE, BadInputError, Game, Purpose, derive_seed, make_agent, require
@@ -94,7 +94,7 @@ def _read_start(game: Game, name: str) -> Weights:
     if name == "champion":
         if os.path.isfile(os.path.join(name, RUN_FILE)):
             warnings.warn("champion means the shipped network. For your run, write ./champion", stacklevel=1)
-        path = shipped_file("zero", game.spec.original.name)
+        path = shipped_file("champion", game.spec.original.name)
         require(path.is_file(), f"no network is shipped for {game.name}, so there is none to start from")
     stored = read_weights(path, "champion")
     require(
@@ -115,7 +115,7 @@ class ZeroLearner:
             resources.device == "cpu", f"--algo zero runs on the processor, not on {brief(resources.device)}"
         )
         self._game, self._settings, self._seed = game, settings, seed
-        self.search = dict(SPARSE_SEARCH)
+        self.search = sparse_search(game.spec.original.name)
         games = player_counts(game, settings)
         if settings.opponent is not None:
             require(games[-1].num_players > 1, "a solo game has no seat for an opponent")

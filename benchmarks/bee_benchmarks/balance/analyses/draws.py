@@ -1,6 +1,7 @@
 """Results by set-up draw. A draw is made by chance, so a difference between its items is caused by them."""
 
 import collections
+import functools
 import math
 
 import numpy as np
@@ -9,13 +10,25 @@ from bee_benchmarks.balance.experiment import Games
 from bee_benchmarks.balance.figures import Document, Sample, confirm, correct_family, figure, is_found, split
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import find_metric, seat_metrics, words
-from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_benchmarks.balance.wording import (
+    FINDING,
+    Concern,
+    Recheck,
+    Second,
+    Statement,
+    counted,
+    listed,
+    open_question,
+    say,
+)
 from bee_envs.engine import Array
 
 #: Each deal's draws are read in Python, so a longer run is judged on this many.
 MAX_DEALS = 50_000
 #: The report's main experiment has the deals of set 0, and its head start those of set 1.
 FRESH_DEALS = 2
+#: Of one core, for the fresh deals. They are never more than the first.
+FRESH_SECONDS = 12
 
 
 def _read_draws(games: Games) -> dict[str, dict[str, Array]]:
@@ -56,7 +69,16 @@ def _split_by_draws(games: Games) -> list[Document]:
                 continue
             changes = [m.heading() | split(sample, is_in) for m, sample in zip(metrics, samples, strict=True)]
             source = _main_source(points, is_in, changes[-1]["value"]) if points else None
-            items.append({"name": item, "deals": int(is_in.sum()), "changes": changes, "main_source": source})
+            label = game.spec.box.name_drawn(game.config, draw, item)
+            items.append(
+                {
+                    "name": item,
+                    "label": label,
+                    "deals": int(is_in.sum()),
+                    "changes": changes,
+                    "main_source": source,
+                }
+            )
         if items:
             draws.append({"name": draw, "items": items})
     return draws
@@ -80,7 +102,8 @@ def measure_draws(lab: Lab, games: Games) -> list[Document]:
     flagged = [key for key, (_, change) in changes.items() if is_found(change)]
     if not flagged:
         return draws
-    size = min(games.experiment.games, MAX_DEALS * games.experiment.deal_games)
+    wanted = lab.games or lab.size(lab.game, [lab.entrant], FRESH_SECONDS)
+    size = min(wanted, games.experiment.games, MAX_DEALS * games.experiment.deal_games)
     (replay,) = lab.play([lab.experiment("fresh draws", lab.game, [lab.entrant], size, FRESH_DEALS)])
     fresh = _changes(_split_by_draws(replay))
     unseen = {"deals": 0}, figure(math.nan, math.nan, math.nan) | {"p_value": None}
@@ -90,7 +113,15 @@ def measure_draws(lab: Lab, games: Games) -> list[Document]:
     return draws
 
 
-def _describe_largest(draw: Document, about_score: bool) -> list[Statement]:
+def _measure_again(lab: Lab, key: tuple[str, str, str], second: Second) -> Document | None:
+    experiment = lab.side_experiment(
+        "second draws", lab.game, [second.player], second.seconds, deals=FRESH_DEALS
+    )
+    changes = _changes(_split_by_draws(*lab.play_once([experiment])))
+    return changes[key][1] if key in changes else None
+
+
+def _describe_largest(lab: Lab, draw: Document, about_score: bool) -> list[Statement]:
     found = [
         (item, change)
         for item in draw["items"]
@@ -110,16 +141,20 @@ def _describe_largest(draw: Document, about_score: bool) -> list[Statement]:
         f"In {counted(change['fresh_deals'], 'fresh deal')} that have it, {change['label'].lower()} differs "
         f"from the other deals by {say(change, change['is_share'], True)}{cause}."
     )
-    if others := dict.fromkeys(other["name"] for other, _ in found if other is not item):
+    if others := dict.fromkeys(f"“{other['label']}”" for other, _ in found if other is not item):
         detail += f" Smaller or opposite differences: {listed(others)}."
-    headline = f"{words(draw['name']).capitalize()}: “{item['name']}” {effect}"
-    return [Statement(FINDING, "draws", headline, detail)]
+    headline = f"{words(draw['name']).capitalize()}: “{item['label']}” {effect}"
+    again = functools.partial(_measure_again, lab, (draw["name"], item["name"], change["name"]))
+    concern = Concern.OTHER if about_score else Concern.DRAW
+    return [
+        Statement(FINDING, "draws", headline, detail, concern, Recheck(change, again, change["is_share"]))
+    ]
 
 
-def describe_draws(draws: list[Document]) -> list[Statement]:
+def describe_draws(lab: Lab, draws: list[Document]) -> list[Statement]:
     said, quiet = [], []
     for draw in draws:
-        found = _describe_largest(draw, True) + _describe_largest(draw, False)
+        found = _describe_largest(lab, draw, True) + _describe_largest(lab, draw, False)
         said += found
         quiet += [f"“{words(draw['name'])}”"] * (not found)
     if quiet:

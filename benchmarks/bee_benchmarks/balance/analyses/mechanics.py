@@ -1,5 +1,6 @@
 """Restricted play: what a kind of action is worth is what an agent loses when it is barred from it."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 
@@ -16,11 +17,26 @@ from bee_benchmarks.balance.figures import (
 )
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import words
-from bee_benchmarks.balance.wording import FINDING, Statement, counted, listed, open_question, say
+from bee_benchmarks.balance.network import NETWORK
+from bee_benchmarks.balance.wording import (
+    FINDING,
+    OBSERVATION,
+    Concern,
+    Recheck,
+    Second,
+    Statement,
+    counted,
+    listed,
+    open_question,
+    say,
+)
 from bee_envs.engine import Game, unknown
 from bee_envs.engine.components import fold_key
 
 Kinds = tuple[str, ...]
+
+#: A player that wins less than this part of its fair share cannot do without the kind, which is no news.
+ESSENTIAL = 0.1
 
 
 def read_kinds(game: Game, text: str) -> Kinds:
@@ -49,21 +65,24 @@ def survey(games: Games) -> tuple[list[Kinds], list[Document]]:
     return [*((kind,) for kind in kinds), *(group for group in groups if group[1:])], untested
 
 
+def _can_be_barred(player: Entrant) -> bool:
+    return player.family in ("greedy", "random") or player.settings == NETWORK
+
+
 def free_agent(lab: Lab) -> Entrant:
-    """Only `greedy` and `random` can be barred, so `greedy` stands in for any other agent."""
-    return lab.side_entrant if lab.entrant.family in ("greedy", "random") else lab.quick_greedy
+    """`greedy` stands in for a player that cannot be barred. The first edition barred no network."""
+    is_new = lab.defaults.is_first_edition and lab.entrant.settings == NETWORK
+    return lab.side_entrant if _can_be_barred(lab.entrant) and not is_new else lab.quick_greedy
+
+
+def _restricted(lab: Lab, prefix: str, free: Entrant, kinds: Kinds, seconds: float) -> Experiment:
+    name = "+".join(kinds)
+    barred = enter(f"{free.settings}{',' if ':' in str(free.settings) else ':'}barred={name}")
+    return lab.side_experiment(f"{prefix} {name}", lab.game, [barred, free], seconds, barred=kinds)
 
 
 def restricted_experiments(lab: Lab, barrings: Sequence[Kinds], seconds: float) -> list[Experiment]:
-    free, experiments = free_agent(lab), []
-    for kinds in barrings:
-        name = "+".join(kinds)
-        barred = enter(f"{free.settings}{',' if ':' in str(free.settings) else ':'}barred={name}")
-        share = seconds / len(barrings)
-        experiments.append(
-            lab.side_experiment(f"barred {name}", lab.game, [barred, free], share, barred=kinds)
-        )
-    return experiments
+    return [_restricted(lab, "barred", free_agent(lab), kinds, seconds / len(barrings)) for kinds in barrings]
 
 
 def contest(games: Games) -> Document:
@@ -113,19 +132,46 @@ def _loss(result: Document, agent: str) -> str:
     return text + "."
 
 
-def describe_mechanics(mechanics: Document) -> list[Statement]:
-    results, agent, said = mechanics["barred"], mechanics["agent"], []
+def _measure_again(lab: Lab, name: str, second: Second) -> Document | None:
+    if not _can_be_barred(second.player) or second.player == free_agent(lab):
+        return None
+    kinds = tuple(name.split("+"))
+    return test_of(
+        contest(*lab.play([_restricted(lab, "second barred", second.player, kinds, second.seconds)]))
+    )
+
+
+def _finding(lab: Lab, result: Document, effect: str, detail: str, concern: Concern) -> Statement:
+    subject = "the barred one wins " if lab.game.num_players > 1 else ""
+    recheck = Recheck(test_of(result), functools.partial(_measure_again, lab, result["name"]), True, subject)
+    return Statement(
+        FINDING, "mechanics", f"Going without {_names([result])} {effect}", detail, concern, recheck
+    )
+
+
+def _describe_losses(lab: Lab, losses: Sequence[Document], agent: str) -> list[Statement]:
+    said, least = [], 0 if lab.defaults.is_first_edition else ESSENTIAL / lab.game.num_players
+    if needed := [result for result in losses if result["wins"]["value"] >= least]:
+        others = f" Next come {_names(needed[1:])}." if needed[1:] else ""
+        said.append(_finding(lab, needed[0], "costs games", _loss(needed[0], agent) + others, Concern.WORTH))
+    if essential := [result for result in losses if result["wins"]["value"] < least]:
+        detail = f"Hardly a game is won without {_names(essential)}. {_loss(essential[-1], agent)}"
+        said.append(
+            Statement(OBSERVATION, "mechanics", "What no player can do without", detail, Concern.WORTH)
+        )
+    return said
+
+
+def describe_mechanics(lab: Lab, mechanics: Document) -> list[Statement]:
+    results, agent = mechanics["barred"], mechanics["agent"]
     if not results:
         detail = "No kind of action was chosen in place of another, so there is nothing to bar."
         return [open_question("mechanics", "What the mechanics are worth", detail)]
-    if needed := [result for result in results if test_of(result)["verdict"] == LOWER]:
-        others = f" That is the largest loss measured. Next come {_names(needed[1:])}." if needed[1:] else ""
-        headline = f"Going without {_names(needed[:1])} costs games"
-        said.append(Statement(FINDING, "mechanics", headline, _loss(needed[0], agent) + others))
+    said = _describe_losses(lab, [result for result in results if test_of(result)["verdict"] == LOWER], agent)
     for result in results:
         if test_of(result)["verdict"] == HIGHER:
             detail = f"{_loss(result, agent)} It is a trap, or the agent misjudges it."
-            said.append(Statement(FINDING, "mechanics", f"Going without {_names([result])} helps", detail))
+            said.append(_finding(lab, result, "helps", detail, Concern.TRAP))
     if unclear := [result for result in results if not is_found(test_of(result))]:
         detail = f"{_loss(unclear[-1], agent)} That is from {counted(unclear[-1]['games'], 'game')}."
         said.append(open_question("mechanics", f"The worth of {_names(unclear)}", detail))

@@ -1,7 +1,8 @@
 """What each piece is worth: how it is used in free play, and what it changes when it is forced."""
 
+import functools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +23,8 @@ from bee_benchmarks.balance.figures import (
 from bee_benchmarks.balance.wording import (
     FINDING,
     OBSERVATION,
+    Recheck,
+    Second,
     Statement,
     counted,
     listed,
@@ -33,6 +36,9 @@ from bee_envs.engine import Array, PieceSet
 #: A piece that is taken at fewer of its offers than this has not shown what it is worth.
 SELDOM = 0.02
 MOST_NAMED = 6
+
+#: Gives the effect for a second player, from the names of a set, of its piece and of that one's peers.
+Remeasure = Callable[[str, str, Sequence[str], Second], Document]
 
 
 class Contrast(NamedTuple):
@@ -128,7 +134,7 @@ def _quoted(names: Sequence[str]) -> str:
     return listed([*(f"“{name}”" for name in (names[:MOST_NAMED] if more else names)), *more])
 
 
-def _describe_finding(piece_set: Document, piece: Document) -> Statement:
+def _describe_finding(piece_set: Document, piece: Document, measure_again: Remeasure) -> Statement:
     effect, peers = piece["effect"], piece["effect"]["against"]
     rivals = "the others" if len(peers) == len(piece_set["pieces"]) - 1 else _quoted(peers)
     if len(peers) > 2 and rivals != "the others":
@@ -143,7 +149,10 @@ def _describe_finding(piece_set: Document, piece: Document) -> Statement:
         detail += f" In free play it is taken at {say(piece['take_rate'], True)} of its offers"
         has_yield = piece["yield"] and piece["yield"]["value"] is not None
         detail += f", and yields {say(piece['yield'])} points." if has_yield else "."
-    return Statement(FINDING, "pieces", headline, detail)
+    recheck = Recheck(
+        effect, functools.partial(measure_again, piece_set["name"], piece["name"], peers), False
+    )
+    return Statement(FINDING, "pieces", headline, detail, recheck=recheck)
 
 
 def _describe_uses(piece_set: Document, advice: str) -> Iterator[Statement]:
@@ -174,13 +183,13 @@ def _describe_unproven(piece_set: Document) -> Iterator[Statement]:
     yield open_question("pieces", f"A difference among the {piece_set['name']}", detail)
 
 
-def describe_pieces(piece_sets: Sequence[Document], advice: str) -> list[Statement]:
+def describe_pieces(piece_sets: Sequence[Document], advice: str, measure_again: Remeasure) -> list[Statement]:
     """The findings come first, and of those the largest. `advice` is for pieces that the player ignores."""
     found = [
         (each, piece) for each in piece_sets for piece in each["pieces"] if is_found(piece["effect"] or {})
     ]
     found.sort(key=lambda pair: -abs(pair[1]["effect"]["value"]))
-    said = [_describe_finding(*pair) for pair in found]
+    said = [_describe_finding(*pair, measure_again) for pair in found]
     for piece_set in piece_sets:
         said += [*_describe_uses(piece_set, advice), *_describe_unproven(piece_set)]
     return said

@@ -1,5 +1,7 @@
 """Seat advantage, and the head start that cancels it."""
 
+import functools
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax, stdtrit
@@ -14,10 +16,14 @@ from bee_benchmarks.balance.figures import (
     figure,
     is_found,
 )
+from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import seat_wins
 from bee_benchmarks.balance.wording import (
     FINDING,
     OBSERVATION,
+    Concern,
+    Recheck,
+    Second,
     Statement,
     counted,
     listed,
@@ -138,7 +144,28 @@ def _who(table: Document) -> str:
     return listed(parts).capitalize()
 
 
-def describe_seats(table: Document) -> Statement:
+def _measure_again(lab: Lab, players: int, seat: int, second: Second) -> Document:
+    game = lab.game if players == lab.game.num_players else lab.game.replace(players=players)
+    (games,) = lab.play_once(
+        [lab.side_experiment(f"second {players} players", game, [second.player], second.seconds)]
+    )
+    return seat_wins(seat, games).rate_against(1 / players)
+
+
+def _unfair_seats(lab: Lab, table: Document, detail: str) -> Statement:
+    """A second player checks the seat that is furthest from its share."""
+    players = table["players"]
+    found = [seat for seat in table["seats"][: 1 if players == 2 else None] if is_found(seat)]
+    seat = max(found, key=lambda seat: abs(seat["win_rate"] - seat["expected"]))
+    again = functools.partial(_measure_again, lab, players, seat["seat"])
+    recheck = Recheck(seat | {"value": seat["win_rate"]}, again, True, f"{seat['name']} wins ")
+    concern = Concern.SEATS if players == lab.game.num_players else Concern.OTHER_TABLES
+    return Statement(
+        FINDING, "seats", f"{_who(table)} with {counted(players, 'player')}", detail, concern, recheck
+    )
+
+
+def describe_seats(lab: Lab, table: Document) -> Statement:
     players = counted(table["players"], "player")
     detail = f"In {counted(table['games'], 'game')} of {table['agent']}, {_rates(table)}."
     if table["players"] == 1 and table["deals"] >= MIN_DEALS:
@@ -149,7 +176,7 @@ def describe_seats(table: Document) -> Statement:
     if any(table["head_start"]):
         detail += f" These rules have {_setting(table['head_start'])}."
     if is_unfair(table):
-        return Statement(FINDING, "seats", f"{_who(table)} with {players}", detail)
+        return _unfair_seats(lab, table, detail)
     return open_question("seats", f"A seat advantage with {players}", detail)
 
 
@@ -162,7 +189,7 @@ def describe_head_start(head_start: Document) -> Statement:
         return Statement(OBSERVATION, "seats", "The fairest head start is near the present one", detail)
     detail += f" With --set {setting}, in {counted(fresh['games'], 'game')} on fresh deals, {_rates(fresh)}."
     if is_unfair(fresh):
-        return Statement(FINDING, "seats", f"Even {setting} leaves the seats unequal", detail)
+        return Statement(FINDING, "seats", f"Even {setting} leaves the seats unequal", detail, Concern.SEATS)
     if fresh["deals"] < MIN_DEALS:
         return open_question("seats", f"Whether {setting} evens the seats", detail)
-    return Statement(OBSERVATION, "seats", f"To even the seats, try {setting}", detail)
+    return Statement(OBSERVATION, "seats", f"To even the seats, try {setting}", detail, Concern.SEATS)

@@ -40,7 +40,8 @@ def measure_luck(games: Games) -> Document:
 
 def describe_luck(luck: Document, deals: int) -> Statement:
     if deals < MIN_DEALS or luck["value"] is None:
-        return open_question("luck", "How much the deal decides")
+        detail = f"It takes {MIN_DEALS} deals, and a player that does not replay a deal exactly."
+        return open_question("luck", "How much the deal decides", detail)
     detail = (
         f"The deal explains {say(luck, True)} of the variation in who wins, when each deal is replayed with "
         "other agent seeds. The rest comes from the choices made."

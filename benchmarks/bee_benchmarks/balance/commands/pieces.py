@@ -11,6 +11,7 @@ from bee_benchmarks.balance.experiment import Experiment, Forcing
 from bee_benchmarks.balance.figures import Document, confirm
 from bee_benchmarks.balance.lab import Lab, Running
 from bee_benchmarks.balance.output.document import publish
+from bee_benchmarks.balance.wording import Second
 from bee_envs.engine import Game, PieceSet, require
 
 #: Of one core, if as many pieces are flagged as can be.
@@ -76,6 +77,26 @@ class Trial:
         ]
         confirm([contrast.effect for _, contrast in flagged], fresh)
 
+    def measure_again(self, set_name: str, name: str, peers: Sequence[str], second: Second) -> Document:
+        lab, number = self.lab, [each.name for each in self.piece_sets].index(set_name)
+        piece_set = self.piece_sets[number]
+        piece = piece_set.pieces.index(name)
+        sides = {"": (piece,), " peers": tuple(map(piece_set.pieces.index, peers))}
+        own, others = lab.play(
+            [
+                lab.side_experiment(
+                    f"second {set_name} {piece}{side}",
+                    lab.game,
+                    [second.player],
+                    second.seconds,
+                    deals=FRESH_DEALS,
+                    forcing=Forcing(number, chosen),
+                )
+                for side, chosen in sides.items()
+            ]
+        )
+        return pieces.measure_effect(piece_set, own, [others])
+
     def measure_effects(self) -> list[tuple[int, Contrast]]:
         """Every forced piece's effect, with the place of its set."""
         flagged: list[tuple[int, Contrast]] = []
@@ -112,6 +133,7 @@ def run_pieces(game: str | Game, **running: Unpack[Running]) -> Document:
         f"{lab.game.name} has no pieces to compare with these rules: its BoxGuide's piece_sets gives none",
     )
     with lab.open():
-        body = Trial(lab, lab.side_entrant, piece_sets).measure()
+        trial = Trial(lab, lab.side_entrant, piece_sets)
+        body = trial.measure()
         advice = "" if lab.school else " With --learn, players first learn these rules."
-        return publish(lab, pieces.describe_pieces(body["piece_sets"], advice), body)
+        return publish(lab, pieces.describe_pieces(body["piece_sets"], advice, trial.measure_again), body)

@@ -11,7 +11,7 @@ import bee_envs
 from bee_benchmarks.balance.experiment import on_shared_deals
 from bee_benchmarks.balance.figures import ALPHA, MIN_DEALS, Document, Sample
 from bee_benchmarks.balance.lab import Lab, Running
-from bee_benchmarks.balance.metrics import find_metric
+from bee_benchmarks.balance.metrics import MetricLike
 from bee_benchmarks.balance.output.document import publish
 from bee_benchmarks.balance.wording import OBSERVATION, Statement, exact, open_question
 from bee_envs.engine import Array, Game, require
@@ -53,14 +53,14 @@ def run_power(
     game: str | Game,
     difference: float,
     *,
-    metric: str = "seat.0",
+    metric: MetricLike = "seat.0",
     power: float = 0.8,
     comparisons: int = 1,
     **running: Unpack[Running],
 ) -> Document:
     """What `bee balance power --json` prints. `games` is the size of each of the pilot's two halves."""
     lab = Lab("power", bee_envs.load(game), **running)
-    measured = find_metric(lab.game, metric)
+    measured = lab.metrics.find(metric)
     _check_between(f"a difference in {measured.name}", difference, 1e-6, 1 if measured.is_share else 1e6)
     _check_between("the power", power, 0.5, 0.9999)
     comparisons = check_integer("comparisons", comparisons, 1, 10**6)
@@ -68,7 +68,7 @@ def run_power(
     question = {"difference": float(difference), "power": float(power), "comparisons": comparisons}
     with lab.open(metric=measured.name, **question):
         size = lab.main_size(PILOT_SECONDS / 2)
-        halves = [lab.experiment(name, lab.game, [lab.entrant], size) for name in ("pilot", "replay")]
+        halves = [lab.measured(name, lab.game, size) for name in ("pilot", "replay")]
         pilots = on_shared_deals(lab.play(halves))
         first, second = (measured.measure(games) for games in pilots)
         report, compare = (

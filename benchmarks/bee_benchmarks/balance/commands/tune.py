@@ -43,7 +43,7 @@ class Search:
         self.lab, self.space, self.targets, self.size = lab, space, targets, size
         self.played: dict[Choice, Games] = {}
         self.refused: dict[Choice, str] = {}
-        (present,) = lab.play([lab.experiment("present", lab.game, [lab.entrant], size)])
+        (present,) = lab.play([lab.measured("present", lab.game, size)])
         spreads = (float(np.std(target.metric.measure(present).by_deal)) for target in targets)
         #: Misses are counted in the present rules' standard deviations, so that targets can be added up.
         self._scales = [spread if spread > 1e-9 else 1.0 for spread in spreads]
@@ -56,9 +56,7 @@ class Search:
         lab, experiments = self.lab, []
         for choice in choices:
             name, game = " ".join([stage, *map(str, choice)]), turn(lab.game, self.values(choice))
-            experiments.append(
-                lab.experiment(name, game, [lab.entrant], scale * self.size, deals, learners=1)
-            )
+            experiments.append(lab.measured(name, game, scale * self.size, deals, learners=1))
         return lab.play(experiments)
 
     def try_out(self, choices: Iterable[Choice]) -> None:
@@ -167,7 +165,7 @@ def _confirm(search: Search, tuned: Game) -> Document:
     before, after = lab.play(
         [
             # The player that made a choice look best may have been lucky too.
-            lab.experiment(name, game, [lab.entrant], size, FRESH_DEALS, learns_apart=game is tuned)
+            lab.measured(name, game, size, FRESH_DEALS, learns_apart=game is tuned)
             for name, game in sides.items()
         ]
     )
@@ -189,7 +187,10 @@ def run_tune(
 ) -> Document:
     """What `bee balance tune --json` prints. `games` is the number for each trial."""
     lab = Lab("tune", bee_envs.load(game), **running)
-    space, goals = _read_space(lab.game, vary), [t for text in targets for t in read_target(lab.game, text)]
+    space, goals = (
+        _read_space(lab.game, vary),
+        [t for text in targets for t in read_target(lab.game, text, lab.metrics)],
+    )
     require(goals, "name a target, as in: --target fair")
     count = min(check_integer("trials", trials, 1, MAX_TRIALS), math.prod(map(len, space.values())))
     shares = 1 + count + FINALISTS * FINAL_SCALE + 2 * CONFIRMATION_SCALE

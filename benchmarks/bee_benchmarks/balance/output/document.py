@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bee_benchmarks.arena.repeats import REPEATS_ADVICE, RepeatedGamesWarning
-from bee_benchmarks.balance.analyses import players
+from bee_benchmarks.balance.analyses import players, second_player
 from bee_benchmarks.balance.figures import Document
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.wording import (
@@ -106,6 +106,10 @@ def _describe_repeats(lab: Lab) -> list[Statement]:
 def publish(lab: Lab, statements: Sequence[Statement], body: Mapping[str, Any]) -> Document:
     """The command's document, which is also written to the lab's folder if it has one."""
     game, learning = lab.game, players.measure_learning(lab)
+    ordered = (
+        statements if lab.defaults.is_first_edition else sorted(statements, key=lambda said: said.concern)
+    )
+    statements = second_player.check_headlines(lab, ordered)
     cautions = [*_describe_repeats(lab), *players.describe_other_rules(lab)]
     document = {
         "kind": lab.kind,
