@@ -32,7 +32,7 @@ def compare_at_random(name: str, repeats: int, deals: int) -> Iterator[list[Docu
     """Each repeat's metrics. All the games are played at once, which is quicker."""
     game = bee_envs.load(name)
     lab, size = Lab("compare", game, "random"), repeats * deals * game.num_players
-    sides = lab.play([lab.experiment(side, game, [lab.entrant], size) for side in ("before", "after")])
+    sides = lab.play([lab.measured(side, game, size) for side in ("before", "after")])
     parts = ([Games(side.experiment, rows) for rows in np.split(side.rows, repeats)] for side in sides)
     for before, after in zip(*parts, strict=True):
         yield compare_games(before, after, metrics_of(game))

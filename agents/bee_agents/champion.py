@@ -181,6 +181,7 @@ class ChampionAgent(SeededAgent):
 
     def analyse(self, state: State) -> list[tuple[int, float]]:
         """The best actions, best first, each with the mover's prospects from -1 (lost) to 1 (won)."""
+        require(not self.barred, "a barred champion cannot analyse")
         with self._guard:
             seed = choice_seed(self._seed, self._slot_for(state)[0])
             space: _Workspace = self._workspace_for(state.game)

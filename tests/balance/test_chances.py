@@ -85,3 +85,14 @@ def test_the_favourite_by_chances_loses_less_often_than_the_leader_on_points():
         find_metric(lab.game, name).measure(games).figure() for name in ("comebacks", "comebacks.points")
     )
     assert by_chances["ci_high"] < by_points["value"]
+
+
+def test_the_error_of_a_figure_includes_that_of_the_fitted_slopes():
+    means, errors = [], []
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        leads = rng.normal(0, 3, (400, STAGES)).cumsum(axis=1)
+        sample = made_up(leads, leads[:, -1] + rng.normal(0, 8, 400) > 0).decided()
+        means.append(sample.mean)
+        errors.append(sample.by_deal.std() / np.sqrt(len(sample.totals)))
+    assert np.mean(errors) == pytest.approx(np.std(means), rel=0.25)

@@ -76,3 +76,17 @@ def test_a_mistake_is_named(file, suffix, body, message):
     file.write_text(f"def mine(state, events):\n    return {body}\n", encoding="utf-8")
     with pytest.raises(BadInputError, match=message):
         run_report(GAME, metrics=[f"{file}{suffix}"], agent="random", games=2)
+
+
+def test_a_folder_refuses_a_function_whose_threshold_has_changed(tmp_path):
+    def longer_than(turns):
+        def is_long(state, events):
+            return state.turn > turns
+
+        return is_long
+
+    run_compare(GAME, GAME, metrics=[longer_than(5)], out=tmp_path, **QUICK)
+    with pytest.raises(BadInputError, match="differs in own_metrics"):
+        run_compare(GAME, GAME, metrics=[longer_than(6)], out=tmp_path, **QUICK)
+    with pytest.raises(BadInputError, match=r"give it as FILE\.py:is_long"):
+        run_compare(GAME, GAME, out=tmp_path, **QUICK)

@@ -7,7 +7,8 @@ import pytest
 import bee_envs
 from bee_agents.networks.weights import OtherRulesWarning
 from bee_benchmarks.balance import run_compare, run_report
-from bee_benchmarks.balance.analyses.second_player import FAILED, HELD, UNDECIDED, verdict_of
+from bee_benchmarks.balance.analyses.second_player import FAILED, HELD, UNDECIDED, second_player, verdict_of
+from bee_benchmarks.balance.experiment import ANY_OPENING
 from bee_benchmarks.balance.lab import Lab
 
 GAME = bee_envs.load("pollen", rounds=1)
@@ -73,3 +74,31 @@ def test_a_finding_about_the_player_does_not():
 def test_the_verdicts(second, verdict):
     found = dict(zip(("value", "ci_low", "ci_high", "p_value"), second, strict=True))
     assert verdict_of({"value": 2, "expected": 0}, found) == verdict
+
+
+def test_the_network_gets_random_openings_as_the_second_player_too():
+    lab = Lab("report", bee_envs.load("radioactive_bees"), "greedy")
+    players = lab.entrant, second_player(lab)
+    assert [lab.experiment("test", lab.game, [each], 2).opening_turns for each in players] == [0, 4]
+
+
+def test_a_judge_that_learnt_other_rules_is_named():
+    def is_named(**changes):
+        game = bee_envs.load("pollen")
+        said = run_compare(game, game.replace(**changes), agent="random", games=2)["observations"]
+        return any(each["headline"].startswith("The judge of the winning chances") for each in said)
+
+    assert is_named(components={"hand_size": 2}) and not is_named()
+
+
+def test_an_agent_is_not_asked_for_a_forced_opening():
+    class Counter:
+        asked = 0
+
+        def act(self, state):
+            Counter.asked += 1
+            return state.legal_actions()[0]
+
+    lab = Lab("report", GAME, Counter())
+    (games,) = lab.play([lab.experiment("test", GAME, [lab.entrant], 2, opening=ANY_OPENING)])
+    assert Counter.asked == games["steps"].sum() - 2

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from bee_agents.networks.weights import Tensors, Weights, check_shapes
-from bee_agents.search.beam import Beam, Line, Scope, TurnSpace, find_turns, judge, rank_turns
+from bee_agents.search.beam import BARRED, Beam, Line, Scope, TurnSpace, find_turns, judge, rank_turns
 from bee_envs.engine import (
     Array,
     Float32s,
@@ -160,6 +160,7 @@ def value_turns(start: GameState, rules: GameRules, space: TurnSpace, scope: Sco
         if not end.is_over:
             write_inputs(end, rules, start.player, line.value, valuer)
             line.value = run_network(valuer, line.value)
+        line.value -= BARRED * line.barred
         if line.value > beam.best[best].value:
             best = place
     return best

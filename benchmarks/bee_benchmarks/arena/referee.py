@@ -35,8 +35,8 @@ class Recorder(Protocol):
     def prepare(self, playing: Array) -> None:
         """Called before the movers choose. An experiment may change their states here."""
 
-    def overrule(self, actions: Array, playing: Array) -> None:
-        """Called after the movers choose. An experiment may change their actions here."""
+    def dictate(self, playing: Array) -> Array | None:
+        """Any actions that are played without asking the movers, with -1 in the other slots."""
 
     def see(self, actions: Array, playing: Array) -> None:
         """Called before each step of a sitting."""
@@ -109,11 +109,15 @@ class Referee:
             finish_if_random(sitting, self._players, played.clock)
         playing = ~batch.done
         while playing.any():
+            dictated = None
             if recorder:
                 recorder.prepare(playing)
-            actions = self._ask(sitting, playing, played.clock)
-            if recorder:
-                recorder.overrule(actions, playing)
+                dictated = recorder.dictate(playing)
+            if dictated is None:
+                actions = self._ask(sitting, playing, played.clock)
+            else:
+                is_free = dictated < 0
+                actions = np.where(is_free, self._ask(sitting, playing & is_free, played.clock), dictated)
             for entrant, listener in self._listeners.items():  # with any, a sitting has one game
                 played.clock[entrant, 0] += listener.tell(sitting, 0, int(actions[0]))
             playing[list(sitting.forfeits)] = False

@@ -44,7 +44,7 @@ class Forcer:
 
 
 class Opener:
-    """Overrules the first choice of each game. Where the wanted action is not legal, the player's stands."""
+    """Makes the first choice of each game. Where the wanted action is not legal, the player chooses."""
 
     def __init__(self, opening: int, sitting: Sitting) -> None:
         self._opening, self._batch = opening, sitting.batch
@@ -53,10 +53,10 @@ class Opener:
         self._played = np.full(sitting.batch.size, NO_OPENING)
         self._seats = np.zeros(sitting.batch.size, np.int64)
 
-    def overrule(self, actions: Array, playing: Array) -> None:
+    def dictate(self, playing: Array) -> Array | None:
         batch = self._batch
         if not self._is_open.any():
-            return
+            return None
         is_due = playing & self._is_open & (np.count_nonzero(batch.masks, axis=1) > 1)
         self._is_open &= ~is_due
         self._seats[is_due] = batch.players[is_due]
@@ -65,7 +65,8 @@ class Opener:
         else:
             wanted = np.full(batch.size, self._opening)
             is_due &= batch.masks[:, self._opening] > 0
-        actions[is_due] = self._played[is_due] = wanted[is_due]
+        self._played[is_due] = wanted[is_due]
+        return np.where(is_due, wanted, -1)
 
     def columns(self) -> list[Array]:
         return [self._played, self._seats]

@@ -35,11 +35,10 @@ from bee_benchmarks.balance.learning import (
     share_out,
 )
 from bee_benchmarks.balance.metrics import MetricBook
-from bee_benchmarks.balance.network import NETWORK
+from bee_benchmarks.balance.network import NETWORK, judge_warnings, player_warnings
 from bee_benchmarks.balance.recorder import RecordingReferee
 from bee_benchmarks.workers import check_workers, spread
 from bee_envs.engine import AgentLike, Array, BadInputError, Game, Purpose, derive_seed, require
-from bee_envs.engine.agents import AgentName
 from bee_envs.engine.toolkit.seeds import check_seed
 from bee_envs.support.checks import check_integer
 from bee_envs.support.errors import brief, import_extra
@@ -53,6 +52,8 @@ MAX_EFFORT = 500
 TASK_SECONDS = 0.7
 #: Random turns before a network takes over, in a game that always begins alike.
 OPENING_TURNS = 4
+#: The set of deals on which a second player checks seats and changes. No first player meets it.
+SECOND_DEALS = 5
 
 
 class Running(TypedDict, total=False):
@@ -140,8 +141,8 @@ class Lab:
             LEARNT if self.school else enter(self.defaults.agent() if self.agent is None else self.agent)
         )
         never_varies = self.school or (self.agent is None and self.entrant.settings == NETWORK)
-        if never_varies and not self.opening_turns and _has_one_deal(self.game):
-            self.opening_turns = max(OPENING_TURNS, self.game.num_players)
+        if never_varies:
+            self.opening_turns = self._network_opening_turns()
         self.metrics = MetricBook(self.game, by_chances=not self.defaults.is_first_edition)
         is_greedy = self.entrant.settings == "greedy"
         self.quick_greedy = enter(self.defaults.quick_greedy(is_main_agent=is_greedy or bool(self.school)))
@@ -150,6 +151,8 @@ class Lab:
         self.repeats: list[str] = []
         #: A sentence for each experiment whose rules the agent's network did not learn.
         self.other_rules: list[str] = []
+        #: The same for the network that judges the winning chances.
+        self.judged_other_rules: list[str] = []
         self.folder: Path | None = None
         self._home = Path()  # of the learnt players
         self._training_seconds = 0.0
@@ -163,6 +166,11 @@ class Lab:
             return None
         require(self.agent is None, "give --learn or --agent, not both: learnt players play")
         return School(self.learn, self.game, self.learn_steps, self.seed, self.defaults.manifest.get("learn"))
+
+    def _network_opening_turns(self) -> int:
+        if self.opening_turns or not _has_one_deal(self.game):
+            return self.opening_turns
+        return max(OPENING_TURNS, self.game.num_players)
 
     def size(self, game: Game, entrants: Sequence[Entrant], seconds: float) -> int:
         """The games that fit in this much of one core, or enough for a test, times the effort."""
@@ -184,7 +192,9 @@ class Lab:
         if len(entrants) == game.num_players == 1:  # so that solo deals are replayed too
             entrants = [*entrants, *entrants]
         seed = derive_seed(self.seed, Purpose.EVALUATION, -1, deals) if deals else self.seed
-        options |= {"game_seconds": game_seconds(game, entrants), "opening_turns": self.opening_turns}
+        is_second_player = self.entrant.settings != NETWORK and entrants[-1].settings == NETWORK
+        opening_turns = self._network_opening_turns() if is_second_player else self.opening_turns
+        options |= {"game_seconds": game_seconds(game, entrants), "opening_turns": opening_turns}
         experiment = Experiment(game, entrants, games, seed, name=name, **options)
         stored, learners = self.defaults.experiments.get(name), 0
         if LEARNT in entrants:
@@ -263,14 +273,11 @@ class Lab:
         return [self._kept[experiment.name] for experiment in experiments]
 
     def _note_other_rules(self, experiments: Sequence[Experiment]) -> None:
-        """One of our agents warns of rules that it did not learn as it gets ready to play them."""
-        if not (self.entrant.is_builtin and isinstance(self.entrant.source, AgentName)):
-            return
-        for game in dict.fromkeys(each.game for each in experiments if self.entrant in each.entrants):
-            with warnings.catch_warnings(record=True, action="always") as caught:
-                if reset := getattr(self.entrant.build(0), "reset", None):
-                    reset(game, 0, 0)
-            self.other_rules += [str(each.message) for each in caught if each.category is OtherRulesWarning]
+        own = [each for each in experiments if self.entrant in each.entrants]
+        for game in dict.fromkeys(each.game for each in own):
+            self.other_rules += player_warnings(self.entrant, game)
+        for game in dict.fromkeys(each.game for each in own if each.is_judged):
+            self.judged_other_rules += judge_warnings(game)
 
     def _train(self, school: School, experiments: Sequence[Experiment]) -> list[list[Experiment]]:
         """Train the players that are missing. Returns each experiment as a part for each of its players."""

@@ -86,13 +86,15 @@ def _by_chances(measure: Callable[[Chances], Sample], games: Games) -> Sample:
     return measure(Chances(games))
 
 
-def _by_points(suffix: str) -> list[Metric]:
-    return [
-        Metric(f"lead_changes{suffix}", "Changes of the lead in points", partial(_mean, "lead_changes")),
-        Metric(f"comebacks{suffix}", "Halfway leaders on points who lose", _comebacks, True),
-    ]
-
-
+BY_POINTS = [
+    Metric("lead_changes.points", "Changes of the lead in points", partial(_mean, "lead_changes")),
+    Metric("comebacks.points", "Halfway leaders on points who lose", _comebacks, True),
+]
+#: The same two, as the folders of the first release name them.
+_FIRST_EDITION = [
+    Metric("lead_changes", "Lead changes in a game", partial(_mean, "lead_changes")),
+    Metric("comebacks", "Halfway leaders who lose", _comebacks, True),
+]
 BY_CHANCES = [
     Metric("lead_changes", "Changes of favourite in a game", partial(_by_chances, Chances.lead_changes)),
     Metric("comebacks", "Halfway favourites who lose", partial(_by_chances, Chances.comebacks), True),
@@ -121,7 +123,7 @@ def metrics_of(game: Game, by_chances: bool = True) -> list[Metric]:
         found.append(Metric("score", "A player's score", partial(_mean, "scores")))
     if has_leads(game):
         found.append(Metric("margin", "Winning margin", lambda games: games.mean(margins(games))))
-        found += BY_CHANCES if by_chances else _by_points("")
+        found += BY_CHANCES if by_chances else _FIRST_EDITION
     for number, name in enumerate(spec.endings if len(spec.endings) > 1 else ()):
         found.append(
             Metric(f"ending.{fold_key(name)}", f"Ending: {words(name)}", partial(_ending, number), True)
@@ -143,7 +145,7 @@ def find_metric(game: Game, name: str, by_chances: bool = True) -> Metric:
         for source in game.spec.score_sources
     ]
     seats = map(seat_metric, range(game.num_players))
-    by_points = _by_points(".points") if has_leads(game) else []
+    by_points = BY_POINTS if has_leads(game) else []
     known = {metric.name: metric for metric in (*seats, *metrics_of(game, by_chances), *shares, *by_points)}
     if fold_key(name) not in known:
         raise unknown("metric", name, [*known, "FILE.py:FUNCTION"])
@@ -167,6 +169,8 @@ class MetricBook:
     def find(self, given: MetricLike) -> Metric:
         own = read_own_metric(given)
         if own is None:
+            family, _, function = str(given).partition(".")
+            require(family != "own", f"{given} is a metric of your own: give it as FILE.py:{function}")
             return find_metric(self._game, str(given), self.by_chances)
         require(self.own.setdefault(own.name, own) == own, f"two of your metrics are called {own.name}")
         return Metric(f"own.{own.name}", own.label, partial(_own, own.name, own.is_share), own.is_share)

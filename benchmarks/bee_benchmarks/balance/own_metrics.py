@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import inspect
 import math
 import numbers
 import os
@@ -58,6 +59,15 @@ def _code_of(code: types.CodeType) -> list[Any]:
     return [code.co_code, code.co_names, ordered]
 
 
+def _digest_of(function: Any) -> str:
+    """Of its code, and of the numbers and strings that it takes from its defaults and from around it."""
+    around = inspect.getclosurevars(function)
+    defaults = {name: each.default for name, each in inspect.signature(function).parameters.items()}
+    named = {**around.globals, **around.nonlocals, **defaults}
+    plain = sorted((name, value) for name, value in named.items() if isinstance(value, numbers.Real | str))
+    return hashlib.sha256(repr([_code_of(function.__code__), plain]).encode()).hexdigest()
+
+
 @dataclass(frozen=True)
 class OwnMetric:
     name: str
@@ -110,7 +120,7 @@ def read_own_metric(given: Any) -> OwnMetric | None:
     if callable(given):
         name = getattr(given, "__name__", "")
         require(name.isidentifier() and hasattr(given, "__code__"), "a metric must be a function with a name")
-        return OwnMetric(name, hashlib.sha256(repr(_code_of(given.__code__)).encode()).hexdigest(), given)
+        return OwnMetric(name, _digest_of(given), given)
     found = (
         _FILE_AND_NAME.fullmatch(os.fspath(given).strip()) if isinstance(given, str | os.PathLike) else None
     )

@@ -50,9 +50,8 @@ class MeasureRecorder:
         if self._forcer:
             self._forcer.force(playing)
 
-    def overrule(self, actions: Array, playing: Array) -> None:
-        if self._opener:
-            self._opener.overrule(actions, playing)
+    def dictate(self, playing: Array) -> Array | None:
+        return self._opener.dictate(playing) if self._opener else None
 
     def see(self, actions: Array, playing: Array) -> None:
         batch, game = self._batch, self._experiment.game

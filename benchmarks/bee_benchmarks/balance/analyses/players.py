@@ -38,9 +38,20 @@ def describe_learning(learning: Document | None) -> list[Statement]:
     return [Statement(OBSERVATION, "players", "The players learnt these rules first", detail)]
 
 
+def _describe_judge(lab: Lab) -> list[Statement]:
+    if not lab.judged_other_rules:
+        return []
+    detail = (
+        "The shipped network judges who is ahead, and it has not learnt these rules. A change in the "
+        "comebacks, the changes of favourite or the deciding moment may then come from the judge. "
+        "With --learn, each rule set is judged by its own players."
+    )
+    return [Statement(OBSERVATION, "players", "The judge of the winning chances learnt other rules", detail)]
+
+
 def describe_other_rules(lab: Lab) -> list[Statement]:
     if not lab.other_rules:
-        return []
+        return _describe_judge(lab)
     detail = (
         f"{lab.other_rules[0]}. A result may then come from the player, and not from the rules. "
         "With --learn, players first learn each rule set"

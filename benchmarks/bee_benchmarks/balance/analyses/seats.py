@@ -16,7 +16,7 @@ from bee_benchmarks.balance.figures import (
     figure,
     is_found,
 )
-from bee_benchmarks.balance.lab import Lab
+from bee_benchmarks.balance.lab import SECOND_DEALS, Lab
 from bee_benchmarks.balance.metrics import seat_wins
 from bee_benchmarks.balance.wording import (
     FINDING,
@@ -144,10 +144,14 @@ def _who(table: Document) -> str:
     return listed(parts).capitalize()
 
 
-def _measure_again(lab: Lab, players: int, seat: int, second: Second) -> Document:
+def _measure_again(lab: Lab, table: Document, seat: int, second: Second) -> Document | None:
+    if second.player.name == table["agent"]:
+        return None
+    players = table["players"]
     game = lab.game if players == lab.game.num_players else lab.game.replace(players=players)
+    name = f"second {players} players"
     (games,) = lab.play_once(
-        [lab.side_experiment(f"second {players} players", game, [second.player], second.seconds)]
+        [lab.side_experiment(name, game, [second.player], second.seconds, deals=SECOND_DEALS)]
     )
     return seat_wins(seat, games).rate_against(1 / players)
 
@@ -157,7 +161,7 @@ def _unfair_seats(lab: Lab, table: Document, detail: str) -> Statement:
     players = table["players"]
     found = [seat for seat in table["seats"][: 1 if players == 2 else None] if is_found(seat)]
     seat = max(found, key=lambda seat: abs(seat["win_rate"] - seat["expected"]))
-    again = functools.partial(_measure_again, lab, players, seat["seat"])
+    again = functools.partial(_measure_again, lab, table, seat["seat"])
     recheck = Recheck(seat | {"value": seat["win_rate"]}, again, True, f"{seat['name']} wins ")
     concern = Concern.SEATS if players == lab.game.num_players else Concern.OTHER_TABLES
     return Statement(

@@ -11,7 +11,7 @@ from bee_benchmarks.balance.analyses.second_player import HEADLINES
 from bee_benchmarks.balance.experiment import Games, on_shared_deals
 from bee_benchmarks.balance.figures import Document, correct_family, is_found, paired
 from bee_benchmarks.balance.knobs import differences, find_knob, read_values, turn
-from bee_benchmarks.balance.lab import Lab, Running
+from bee_benchmarks.balance.lab import SECOND_DEALS, Lab, Running
 from bee_benchmarks.balance.metrics import Metric, MetricLike
 from bee_benchmarks.balance.output.document import publish
 from bee_benchmarks.balance.wording import (
@@ -42,7 +42,8 @@ def _measure_again(lab: Lab, metric: Metric, rule_sets: dict[str, Game], second:
     """The change from the first rule set to the other. Findings about the same two share their games."""
     size = lab.side_size(lab.game, [second.player], HEADLINES * second.seconds / 2)
     experiments = [
-        lab.measured(f"second {name}", game, size, player=second.player) for name, game in rule_sets.items()
+        lab.measured(f"second {name}", game, size, SECOND_DEALS, second.player)
+        for name, game in rule_sets.items()
     ]
     return paired(*map(metric.measure, on_shared_deals(lab.play_once(experiments))))
 

@@ -48,7 +48,10 @@ def _rows(document: Document) -> Iterator[Document]:
     for standing in (FINDING, OBSERVATION, OPEN):
         for said in document[standing]:
             yield {"section": standing, "item": said["headline"], "text": said["detail"]}
-    for section in (key for key in document if key not in NOT_FIGURES):
+    for said in document[FINDING]:
+        if check := said.get("second_player"):
+            yield check | {"section": "second_player", "item": said["headline"], "text": check["agent"]}
+    for section in (key for key in document if key not in (*NOT_FIGURES, FINDING)):
         for path, figure in _figures(document[section], ()):
             yield figure | {"section": section, "item": " / ".join(path), "value": value_of(figure)}
     for change in document.get("differences", ()):
