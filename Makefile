@@ -49,7 +49,7 @@ bench: $(VENV)/.with-train $(VENV)/.with-peers
 	$(BIN)/bee bench --peers --full --rounds 7 --write docs/speed.md
 
 leaderboard: $(VENV)/.with-train
-	$(BIN)/python -m tools.leaderboard docs/leaderboard.md runs/leaderboard
+	$(BIN)/python -m tools.leaderboard docs/leaderboard.md runs/leaderboard --readme README.md
 
 $(VENV)/pyvenv.cfg $(OLDEST)/pyvenv.cfg $(STACKS)/pyvenv.cfg:
 	$(PYTHON) -m venv $(@D)

@@ -11,13 +11,13 @@ import numpy as np
 
 import bee_envs
 from bee_benchmarks.arena.entrants import enter
+from bee_benchmarks.arena.ladders import read_suite
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Played, Referee
 from bee_benchmarks.arena.results.result import summarise
 from bee_benchmarks.arena.results.rows import new_rows
 from bee_benchmarks.arena.results.tally import Tally
 from bee_benchmarks.arena.run import DEFAULT_GAMES_UNTIL_DECIDED, play
-from bee_benchmarks.arena.suite import read_suite
 from bee_benchmarks.stats.intervals import rate_interval
 from bee_benchmarks.stats.ratings import ELO
 from bee_benchmarks.stats.sequential import MARGIN, SequentialTest

@@ -15,19 +15,12 @@ import typer
 import bee_envs
 from bee_benchmarks.arena import run_arena
 from bee_benchmarks.pages import markdown_table, split_page, write_figures
-from bee_envs.engine import State
 from bee_envs.support.files import read_json, write_json
 from bee_training.runs import read_run
+from tools.build_ladder import opening_turns
 from tools.measure_zero import FIVE, SEED, describe_rate, train_afresh
 
 GAMES = 400
-#: Agents that never vary would otherwise repeat one game of Radioactive Bees, which has one deal.
-OPENING_TURNS = 2
-
-
-class FirstLegal:
-    def act(self, state: State) -> int:
-        return state.legal_actions()[0]
 
 
 def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
@@ -38,9 +31,10 @@ def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
     subprocess.run([sys.executable, "-m", "bee_app", *arguments], check=True)
     done = read_run(folder).progress
 
-    def wins(agent: Path, opponent: object) -> str:
-        openings = OPENING_TURNS if name == "radioactive_bees" else 0
-        result = run_arena(game, [str(agent), opponent], GAMES, SEED, workers=1, opening_turns=openings)
+    def wins(agent: Path, opponent: str) -> str:
+        result = run_arena(
+            game, [str(agent), opponent], GAMES, SEED, workers=1, opening_turns=opening_turns(game)
+        )
         return describe_rate(result.agents[0])
 
     return {
@@ -48,8 +42,8 @@ def run_trial(name: str, folder: Path, minutes: float) -> dict[str, str]:
         "Core minutes": f"{done.seconds / 60:.1f}",
         "Steps": f"{done.steps:,}",
         "Against its untrained self": wins(folder, str(untrained)),
-        "Against the first legal action": wins(folder, FirstLegal()),
-        "The same, untrained": wins(untrained, FirstLegal()),
+        "Against the first legal action": wins(folder, "first_legal"),
+        "The same, untrained": wins(untrained, "first_legal"),
         "Against `greedy`": wins(folder, "greedy"),
     }
 

@@ -1,4 +1,4 @@
-"""Agents that play every game: `random`, `greedy`, `mcts`, `ppo` and `champion`. None needs torch."""
+"""The agents: `random`, `first_legal`, `greedy`, `mcts`, `ppo` and `champion`. None needs torch."""
 
 from bee_agents.text.agent import ReplyCounts, TextAgent
 from bee_agents.text.reading import read_move

@@ -17,7 +17,7 @@ from bee_agents.champion import default_settings
 from bee_agents.networks.tuning import sparse_search
 from bee_agents.networks.weights import read_tensors, read_weights, shipped_file, write_tensors
 from bee_agents.search.rollouts import RolloutSearch
-from bee_benchmarks.arena.suite import SUITES
+from bee_benchmarks.arena.ladders import SUITES
 from bee_envs import BadInputError
 from bee_envs.engine import SearchHints, fair_view
 

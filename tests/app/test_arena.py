@@ -61,7 +61,14 @@ def test_the_table_shows_pairs_and_verdicts(capsys):
 
 def test_the_suite_prints_a_score(capsys):
     output = bee(capsys, "arena", "--suite", "pollen", "random", "--games", 2)[1]
-    assert "mcts" in output and "on part of suite" in output
+    assert "rating in suite 2" in output and "on part of suite 2" in output
+    output = bee(capsys, "arena", "--suite-version", 1, "pollen", "random", "--games", 2)[1]
+    assert "mcts" in output and "on part of suite 1" in output
+
+
+def test_the_suite_takes_several_runs(capsys):
+    output = bee(capsys, "arena", "--suite", "pollen", "random", "first_legal", "--games", 2)[1]
+    assert "The mean of 2 runs scores" in output
 
 
 def test_a_plain_install_is_enough_and_an_agents_prints_do_not_spoil_json(tmp_path):
@@ -91,7 +98,7 @@ def test_a_plain_install_is_enough_and_an_agents_prints_do_not_spoil_json(tmp_pa
         ("queenz random --move-timeout 0", "move timeout"),
         ("queenz random --replays", "--out"),
         ("--suite random --seed 3", "the suite is fixed"),
-        ("--suite queenz random greedy", "one agent"),
+        ("--suite queenz random random", "given twice"),
         ("--suite connect_four random", "game of the suite"),
     ],
 )

@@ -11,7 +11,7 @@ import pytest
 from bee_benchmarks.arena import entrants, run_arena
 from bee_benchmarks.arena.agent_files import pin_helpers
 from bee_benchmarks.arena.entrants import enter
-from bee_benchmarks.arena.suite import SUITES
+from bee_benchmarks.arena.ladders import SUITES
 from bee_benchmarks.workers.child import pack
 from bee_envs.engine import BadInputError, make_agent
 from bee_envs.engine.agents import parse_agent

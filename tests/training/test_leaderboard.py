@@ -1,29 +1,47 @@
 import json
 
+import pytest
+
 import bee_envs
-from tools import leaderboard
-from tools.leaderboard import Leaderboard, Sizes, write_leaderboard
+from bee_envs.engine import BadInputError
+from tools.leaderboard import matches, players
+from tools.leaderboard.__main__ import PARTS, write_leaderboard
+from tools.leaderboard.matches import Board
+
+POLLEN = bee_envs.load("pollen")
+
+
+def marked(path, *names):
+    marks = "".join(f"<!-- {name}: begin -->\nstale\n<!-- {name}: end -->\n" for name in names)
+    path.write_text(f"before\n{marks}after\n")
+    return path
 
 
 def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(leaderboard, "TURN_MS", 1)
-    page, board = tmp_path / "page.md", Leaderboard(tmp_path, Sizes(2, 2, 2), workers=1)
-    page.write_text("before\n<!-- leaderboard: begin -->\nstale\n<!-- leaderboard: end -->\nafter\n")
-    write_leaderboard(page, board, ["pollen"])
+    monkeypatch.setattr(matches, "TURN_MS", 1)
+    monkeypatch.setattr(matches, "RESPONSE_MINUTES", 0.001)
+    page, readme = marked(tmp_path / "page.md", *PARTS), marked(tmp_path / "README.md", "strength")
+    board = Board([POLLEN], tmp_path / "board", workers=1, shrink=500)
+    write_leaderboard(page, board, PARTS, readme)
     text = page.read_text()
-    (results,) = tmp_path.glob("pollen-2p-champion-greedy-*/results.json")
-    result = json.loads(results.read_text())
-    assert f"| Pollen | `champion` | `greedy` | 2 | {result['agents'][0]['win_rate']:.1%}" in text
+    (results,) = tmp_path.glob("board/pollen-2p-ppo-*-greedy-*/results.json")
+    rate = f"{json.loads(results.read_text())['agents'][0]['win_rate']:.1%}"
+    assert f"| Pollen | `ppo` | `greedy` | 2 | {rate}" in text and rate in readme.read_text()
     assert "stale" not in text and "`bee train pollen " in text and text.endswith("after\n")
     assert (tmp_path / "pictures" / "learning.png").stat().st_size
-    write_leaderboard(page, board, ["pollen"])
+    write_leaderboard(page, board, PARTS)
     assert page.read_text() == text
 
 
+def test_an_unknown_part_is_refused(tmp_path):
+    with pytest.raises(BadInputError, match="did you mean 'pairs'"):
+        write_leaderboard(marked(tmp_path / "page.md", *PARTS), Board([POLLEN], tmp_path, 1), ["pair"])
+
+
 def test_new_weights_are_not_given_old_results(tmp_path, monkeypatch):
-    board, game = Leaderboard(tmp_path / "board", Sizes(2, 2, 2), workers=1), bee_envs.load("pollen")
-    monkeypatch.setattr(leaderboard, "shipped_file", lambda *_: tmp_path / "weights")
+    board = Board([POLLEN], tmp_path / "board", workers=1)
+    monkeypatch.setattr(players, "shipped_file", lambda *_: tmp_path / "weights")
     for weights in ("old", "old", "new"):
         (tmp_path / "weights").write_text(weights)
-        board.table_row(game)
+        board.match(POLLEN, [players.NETWORK, players.GREEDY], 2)
     assert len(list((tmp_path / "board").glob("*-champion-*"))) == 2

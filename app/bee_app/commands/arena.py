@@ -20,11 +20,12 @@ from bee_app.shared import (
     print_table,
     progress_bar,
 )
-from bee_envs.engine import require
+from bee_envs.engine import BadInputError, available_games, require
+from bee_envs.engine.agents import parse_agent
 from bee_envs.engine.components import fold_key
 
 if TYPE_CHECKING:
-    from bee_benchmarks.arena import Result, SuiteResult
+    from bee_benchmarks.arena import MethodResult, Rating, Result, SuiteResult
 
 COLUMNS = ("win rate", "95% interval", "Elo", "95% interval", "mean score", "ms a move")
 
@@ -55,7 +56,11 @@ UntilDecided = Annotated[
     bool, typer.Option("--until-decided", help="Stop a match of two once a sequential test has a verdict.")
 ]
 Suite = Annotated[
-    bool, typer.Option("--suite", help="Score one agent against the fixed ladder. GAME may be left out.")
+    bool,
+    typer.Option(
+        "--suite",
+        help="Rate an agent, or several runs of a method, on fixed ladders. GAME is optional.",
+    ),
 ]
 SuiteVersion = Annotated[
     int | None,
@@ -131,14 +136,36 @@ def _print_result(result: "Result") -> None:
         _print_verdict(result)
 
 
+def _print_ratings(ratings: list["Rating"], version: int) -> None:
+    if ratings:
+        print()
+        rows = (
+            [each.game, f"{each.rating:.0f}", f"{each.ci_low:.0f} to {each.ci_high:.0f}"] for each in ratings
+        )
+        print_table(["game", f"rating in suite {version}", "95% interval"], rows)
+
+
+def _print_score(subject: str, result: "SuiteResult | MethodResult") -> None:
+    _print_ratings(result.ratings, result.suite)
+    score, interval = _rate(result.score, result.ci_low, result.ci_high)
+    scope = "suite" if result.is_full else "part of suite"
+    print(f"{subject} scores {score} ({interval}) on {scope} {result.suite}")
+
+
 def _print_suite(result: "SuiteResult") -> None:
     rows = ([match.game, match.agents[1].name, *_cells(match, 0)] for match in result.matches)
     print_table(["game", "opponent", *COLUMNS], rows, left=2)
     for match in result.matches:
         _print_mistakes(match)
-    score, interval = _rate(result.score, result.ci_low, result.ci_high)
-    scope = "suite" if result.is_full else "part of suite"
-    print(f"{result.agent} scores {score} ({interval}) on {scope} {result.suite}")
+    _print_score(result.agent, result)
+
+
+def _print_method(result: "MethodResult") -> None:
+    for run in result.runs:
+        _print_suite(run)
+        print()
+    print("The intervals below are over the runs.")
+    _print_score(f"The mean of {len(result.runs)} runs", result)
 
 
 def _print_work(matches: list["Result"], as_json: bool) -> None:
@@ -150,12 +177,31 @@ def _print_work(matches: list["Result"], as_json: bool) -> None:
     )
 
 
-def _run_suite(names: list[str], games: int | None, options: dict[str, Any]) -> "SuiteResult":
-    from bee_benchmarks.arena import run_suite
+def _is_agent(name: str) -> bool:
+    """An installed game's name is a game, even beside a run's folder of that name."""
+    if name.lower() in available_games():
+        return False
+    try:
+        parse_agent(name)
+    except BadInputError:
+        return False
+    return True
 
-    require(len(names) <= 2, "the suite scores one agent: bee arena --suite [GAME] AGENT")
-    with progress_bar("Playing") as progress:
-        return run_suite(names[-1], names[0] if names[1:] else None, games, progress=progress, **options)
+
+def _run_suite(names: list[str], games: int | None, options: dict[str, Any], as_json: bool) -> None:
+    from bee_benchmarks.arena import run_suite, run_suite_over_seeds
+
+    game, agents = (names[0], names[1:]) if names[1:] and not _is_agent(names[0]) else (None, names)
+    if agents[1:]:
+        with progress_bar("Playing") as progress:
+            method = run_suite_over_seeds(agents, game, games, progress=progress, **options)
+        print_json(method.to_dict()) if as_json else _print_method(method)
+        runs = method.runs
+    else:
+        with progress_bar("Playing") as progress:
+            runs = [run_suite(agents[0], game, games, progress=progress, **options)]
+        print_json(runs[0].to_dict()) if as_json else _print_suite(runs[0])
+    _print_work([match for run in runs for match in (*run.probes, *run.matches)], as_json)
 
 
 def _count_players(names: list[str], players: int | None, settings: list[str] | None) -> int | None:
@@ -196,9 +242,7 @@ def command(
             "the suite is fixed, so it takes no --players, --seed, --set, --components, --until-decided "
             "or --opening-turns",
         )
-        scored = _run_suite(names, games, options | {"version": suite_version})
-        print_json(scored.to_dict()) if as_json else _print_suite(scored)
-        _print_work(scored.matches, as_json)
+        _run_suite(names, games, options | {"version": suite_version}, as_json)
         return
     game = load_game(names[0], _count_players(names, players, settings), settings, components)
     options |= {"until_decided": until_decided, "opening_turns": opening_turns}

@@ -5,11 +5,14 @@ from bee_benchmarks.arena.repeats import RepeatedGamesWarning
 from bee_benchmarks.arena.results.folder import claim_folder
 from bee_benchmarks.arena.results.result import Result, Standing
 from bee_benchmarks.arena.run import run_arena
-from bee_benchmarks.arena.suite import SuiteResult, run_suite
+from bee_benchmarks.arena.seeds import MethodResult, run_suite_over_seeds
+from bee_benchmarks.arena.suite import Rating, SuiteResult, run_suite
 from bee_benchmarks.stats.intervals import rate_interval
 
 __all__ = [
+    "MethodResult",
     "Policy",
+    "Rating",
     "RepeatedGamesWarning",
     "Result",
     "Standing",
@@ -18,4 +21,5 @@ __all__ = [
     "rate_interval",
     "run_arena",
     "run_suite",
+    "run_suite_over_seeds",
 ]

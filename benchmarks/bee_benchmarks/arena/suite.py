@@ -1,30 +1,39 @@
-"""The suite: one agent against a fixed ladder of opponents in every game, on deals that nothing else uses."""
+"""The suite: rates one agent against a fixed ladder of opponents in every game."""
 
 import contextlib
 import dataclasses
 import math
 import statistics
-import tomllib
-import warnings
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from bee_benchmarks.arena.agent_files import Pin
 from bee_benchmarks.arena.entrants import Entrant, enter
+from bee_benchmarks.arena.ladders import Ladder, read_ladders, read_suite
 from bee_benchmarks.arena.plan import Plan
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.arena.results.folder import FolderName, claim_folder, read_manifest
 from bee_benchmarks.arena.results.result import RESULT_VERSION, Result
 from bee_benchmarks.arena.run import Progress, count_replays, run_plan
+from bee_benchmarks.stats.intervals import games_worth
+from bee_benchmarks.stats.ratings import Showing, expected_share, rate_on_scale
 from bee_benchmarks.workers import check_workers
-from bee_envs.engine import Agent, Game, Purpose, derive_seed, load_settings, require, unknown
-from bee_envs.engine.agents import PATH_SETTING, AgentLike, AgentName
-from bee_envs.engine.registry import find_spec
-from bee_envs.support.files import read_json, write_json
+from bee_envs.engine.agents import AgentLike
+from bee_envs.support.files import write_json
 
-#: A folder for each version, with its own copy of the games' settings and of the opponents' weights.
-SUITES = Path(__file__).with_name("suites")
+#: A value, and the low and the high end of its 95% interval.
+Figure = tuple[float, float, float]
+
+
+@dataclass(frozen=True)
+class Rating:
+    """Elo above `random` in one game, on the scale of one version of the suite, with its 95% interval."""
+
+    game: str
+    rating: float
+    ci_low: float
+    ci_high: float
 
 
 @dataclass(frozen=True)
@@ -34,10 +43,12 @@ class SuiteResult:
     suite: int  # its version
     agent: str
     is_full: bool  # every game was played, as often as the suite says
-    score: float  # the mean of the matches' win rates
+    score: float  # the mean win rate against all the rungs; from version 2, as the ratings foretell it
     ci_low: float
     ci_high: float
     matches: list[Result]  # the agent is first in each, and its opponent second
+    ratings: list[Rating] = field(default_factory=list)  # from version 2
+    probes: list[Result] = field(default_factory=list)  # the short matches that found its level
 
     def to_dict(self) -> dict[str, Any]:
         """What `bee arena --suite --json` prints."""
@@ -45,101 +56,98 @@ class SuiteResult:
             "version": RESULT_VERSION,
             **vars(self),
             "matches": [match.to_dict() for match in self.matches],
+            "ratings": [dataclasses.asdict(rating) for rating in self.ratings],
+            "probes": [probe.to_dict() for probe in self.probes],
         }
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Network(Entrant):
-    """An opponent with the suite's own weights, which each worker finds in its own installation."""
-
-    version: int
-    file: str
-    sha256: str
-
-    @property
-    def path(self) -> Path:
-        return SUITES / str(self.version) / self.file
-
-    def build(self, seed: int) -> Agent:
-        assert isinstance(self.source, AgentName)
-        settings = {**self.source.settings, PATH_SETTING: self.path}
-        return dataclasses.replace(self.source, settings=settings).build(seed)
-
-    def shipped_digest(self, game: Game) -> None:
-        return None
-
-    def check_files(self) -> None:
-        is_pinned = Pin((self.path,), self.sha256).holds()
-        require(is_pinned, f"{self.path} is not the file that suite {self.version} pins")
+def showing(match: Result, opponent_rating: float) -> Showing:
+    """What the first agent showed. Games that share a deal, or repeat, count as their interval says."""
+    agent = match.agents[0]
+    return Showing(opponent_rating, agent.win_rate, games_worth(agent.win_rate, agent.ci_low, agent.ci_high))
 
 
-def suite_versions() -> list[int]:
-    return sorted(int(file.parent.name) for file in SUITES.glob("*/suite.toml"))
+def _rate(ladder: Ladder, matches: Sequence[Result]) -> Figure:
+    showings = [showing(match, ladder.ratings[match.agents[1].name]) for match in matches]
+    return rate_on_scale(showings, list(ladder.ratings.values()))
 
 
-def read_suite(version: int | None = None) -> dict[str, Any]:
-    """What a version's `suite.toml` holds. The default is the newest."""
-    versions = suite_versions()
-    if version is not None and version not in versions:
-        raise unknown("version of the suite", version, map(str, versions))
-    file = SUITES / str(version or versions[-1]) / "suite.toml"
-    return tomllib.loads(file.read_text(encoding="utf-8"))
+def _combine(figures: Sequence[Figure]) -> Figure:
+    """The mean. The distances to the intervals' ends add as independent errors do."""
+    mean = statistics.fmean(value for value, _, _ in figures)
+    below = math.hypot(*(value - low for value, low, _ in figures))
+    above = math.hypot(*(high - value for value, _, high in figures))
+    return mean, mean - below / len(figures), mean + above / len(figures)
 
 
-def settings_file(suite: dict[str, Any], game_id: str) -> Path:
-    """The file with all of a game's options and components in this suite."""
-    return SUITES / str(suite["version"]) / f"{game_id}.json"
+@dataclass
+class _Climb:
+    """One agent's matches on the ladders, and what they have shown."""
 
+    entrant: Entrant
+    games: int  # in each match
+    total_matches: int
+    workers: int | None
+    ray: str | None
+    move_timeout: float | None
+    recorded: int
+    progress: Progress | None
+    folder: Path | None = None
+    matches: list[Result] = field(default_factory=list)
+    probes: list[Result] = field(default_factory=list)
+    ratings: list[Rating] = field(default_factory=list)
+    scores: list[Figure] = field(default_factory=list)
 
-def _opponent(suite: dict[str, Any], game: Game, label: str, name: str) -> Entrant:
-    with warnings.catch_warnings(action="ignore"):  # a user's run called `ppo` is of no concern here
-        entrant = enter(name, label)
-    file = f"{game.name}-{label}.safetensors"
-    if file not in suite["weights"]:
-        return entrant
-    network = _Network(**vars(entrant), version=suite["version"], file=file, sha256=suite["weights"][file])
-    network.check_files()
-    return network
+    def _plan(self, ladder: Ladder, label: str, games: int, is_probe: bool = False) -> Plan:
+        plan = ladder.plan(self.entrant, label, games, is_probe)
+        return dataclasses.replace(plan, move_timeout=self.move_timeout, recorded=self.recorded)
 
+    def describe(self, ladders: Sequence[Ladder]) -> dict[str, Any]:
+        """What decides the results. An agent that cannot play is refused now, and not four games later."""
+        plans = [self._plan(ladder, "random", self.games) for ladder in ladders]
+        for plan in plans:
+            with contextlib.closing(Referee(plan)) as referee:
+                referee.seat_players()
+        return {key: plans[0].describe()[key] for key in ("agents", "games", "move_timeout", "replays")}
 
-def plan_matches(suite: dict[str, Any], entrant: Entrant, only: str | None = None) -> list[Plan]:
-    """Each match has deals of its own, so that their results are independent."""
-    names = [find_spec(name).name for name in suite["ladders"]]
-    if only is not None and find_spec(only).name not in names:
-        raise unknown("game of the suite", only, names)
-    plans = []
-    for number, (game_id, ladder) in enumerate(suite["ladders"].items()):
-        if only is None or find_spec(only).name == names[number]:
-            game = load_settings(read_json(settings_file(suite, game_id)))
-            for rung, (label, name) in enumerate(ladder.items()):
-                seed = derive_seed(suite["seed"], Purpose.SUITE, number, rung)
-                entrants = [entrant, _opponent(suite, game, label, name)]
-                plans.append(Plan(game, entrants, suite["games"], seed, purpose=Purpose.SUITE))
-    return plans
+    def _report(self, done: int, total: int) -> None:
+        if self.progress:
+            self.progress(total * len(self.matches) + done, total * self.total_matches)
 
+    def _match(self, ladder: Ladder, label: str) -> Result:
+        out = self.folder and self.folder / f"{ladder.game.name}-{label}"
+        match = run_plan(self._plan(ladder, label, self.games), self.workers, self.ray, out, self._report)
+        self.matches.append(match)
+        return match
 
-def _combine(matches: list[Result]) -> tuple[float, float, float]:
-    """The mean win rate. The distances to the intervals' ends add as independent errors do."""
-    standings = [match.agents[0] for match in matches]
-    score = statistics.fmean(agent.win_rate for agent in standings)
-    below = math.hypot(*(agent.win_rate - agent.ci_low for agent in standings))
-    above = math.hypot(*(agent.ci_high - agent.win_rate for agent in standings))
-    return score, score - below / len(matches), score + above / len(matches)
+    def _probe(self, ladder: Ladder, label: str, games: int) -> Result:
+        out = self.folder and self.folder / f"{ladder.game.name}-{label}-probe"
+        probe = run_plan(self._plan(ladder, label, min(games, self.games), True), self.workers, self.ray, out)
+        self.probes.append(probe)
+        return probe
 
+    def _find_level(self, ladder: Ladder, games: int) -> float:
+        """Probe the rung nearest to the rating so far, until that is one that has been probed."""
+        probes: dict[str, Result] = {}
+        while True:
+            level, _, _ = _rate(ladder, list(probes.values()))
+            label = ladder.nearest(level)[0]
+            if label in probes:
+                return level
+            probes[label] = self._probe(ladder, label, games)
 
-def _play_matches(
-    plans: list[Plan], workers: int | None, ray: str | None, folder: Path | None, progress: Progress | None
-) -> list[Result]:
-    matches: list[Result] = []
+    def play_every_rung(self, ladder: Ladder) -> None:
+        for label in ladder.rungs:
+            agent = self._match(ladder, label).agents[0]
+            self.scores.append((agent.win_rate, agent.ci_low, agent.ci_high))
 
-    def report(done: int, total: int) -> None:
-        if progress:
-            progress(total * len(matches) + done, total * len(plans))
-
-    for plan in plans:
-        out = folder / f"{plan.game.name}-{plan.entrants[1].name}" if folder else None
-        matches.append(run_plan(plan, workers, ray, out, report))
-    return matches
+    def play_near_its_level(self, ladder: Ladder, probe_games: int, matches: int) -> None:
+        """Only the full matches give the rating, since a probe may be far from the agent's level."""
+        nearest = ladder.nearest(self._find_level(ladder, probe_games))[:matches]
+        figure = _rate(ladder, [self._match(ladder, label) for label in ladder.rungs if label in nearest])
+        score, low, high = (expected_share(rating, list(ladder.ratings.values())) for rating in figure)
+        self.ratings.append(Rating(ladder.game.id, *figure))
+        self.scores.append((score, low, high))
 
 
 def run_suite(
@@ -155,7 +163,7 @@ def run_suite(
     progress: Progress | None = None,
     version: int | None = None,
 ) -> SuiteResult:
-    """Score an agent against the suite's ladders. The other keywords are those of `run_arena`.
+    """Rate an agent against the suite's ladders. The other keywords are those of `run_arena`.
 
     Args:
         agent: a name or an object.
@@ -165,18 +173,23 @@ def run_suite(
     """
     check_workers(workers, ray)
     suite = read_suite(read_manifest(out).get("suite") if version is None else version)
-    entrant, recorded = enter(agent), count_replays(out, replays)
-    is_full = game is None and games in (None, suite["games"])
-    plans = plan_matches(suite if games is None else suite | {"games": games}, entrant, game)
-    plans = [dataclasses.replace(plan, move_timeout=move_timeout, recorded=recorded) for plan in plans]
-    for plan in {plan.game: plan for plan in plans}.values():  # refuse an agent now, not four games later
-        with contextlib.closing(Referee(plan)) as referee:
-            referee.seat_players()
-    command = {"suite": suite["version"], "matches": [plan.game.id for plan in plans]}
-    command |= {key: plans[0].describe()[key] for key in ("agents", "games", "move_timeout", "replays")}
+    entrant, ladders = enter(agent), read_ladders(suite, game)
+    games = suite["games"] if games is None else games
+    is_full = game is None and games == suite["games"]
+    matches = [ladder.game.id for ladder in ladders for _ in range(suite.get("matches", len(ladder.rungs)))]
+    climb = _Climb(
+        entrant, games, len(matches), workers, ray, move_timeout, count_replays(out, replays), progress
+    )
+    command = {"suite": suite["version"], "matches": matches} | climb.describe(ladders)
     with contextlib.nullcontext() if out is None else claim_folder(out, "suite", command) as folder:
-        matches = _play_matches(plans, workers, ray, folder, progress)
-        result = SuiteResult(suite["version"], entrant.name, is_full, *_combine(matches), matches)
+        climb.folder = folder
+        for ladder in ladders:
+            if ladder.ratings:
+                climb.play_near_its_level(ladder, suite["probe_games"], suite["matches"])
+            else:
+                climb.play_every_rung(ladder)
+        played = climb.matches, climb.ratings, climb.probes
+        result = SuiteResult(suite["version"], entrant.name, is_full, *_combine(climb.scores), *played)
         if folder:
             write_json(folder / "results.json", result.to_dict())
     return result

@@ -42,6 +42,12 @@ def _wilson(rate: Array, games: Array | int) -> tuple[Array, Array]:
     return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
 
 
+def games_worth(rate: float, low: float, high: float) -> float:
+    """The number of independent games for which this is Wilson's interval."""
+    end = high if rate < 0.5 else low
+    return Z**2 * end * (1 - end) / (rate - end) ** 2
+
+
 def rate_interval(
     wins: Array, games: Array, deals: int | None = None, distinct: Array | float = np.inf
 ) -> tuple[Array, Array, Array]:

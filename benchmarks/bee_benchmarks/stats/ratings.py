@@ -5,6 +5,8 @@ order. The fit is our own because it must take fractional counts, and solve a th
 """
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,6 +18,16 @@ RESAMPLES = 1000
 #: Jeffreys' prior: each entrant is credited with half a deal won against the field, so a sweep stays finite.
 PRIOR_DEALS = 0.5
 MAX_ITERATIONS = 200
+#: On a fixed scale, a rating is at most this far beyond the scale's ends.
+BEYOND = 800
+
+
+class Showing(NamedTuple):
+    """A result against an opponent whose rating is fixed."""
+
+    opponent: float
+    win_rate: float
+    games: float
 
 
 def fit_strengths(ahead: Array, start: Array | float = 0.0) -> Array:
@@ -54,3 +66,21 @@ def rate(
     others = fit_strengths(resampled, best if share == 1 else 0.0)
     low, high = np.quantile(others - others[:, [anchor]], [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0)
     return ELO * (best - best[anchor]), ELO * low, ELO * high
+
+
+def expected_share(rating: float, opponents: Sequence[float]) -> float:
+    """The mean win rate that a rating foretells against these."""
+    return float(np.mean(1 / (1 + np.exp((np.array(opponents) - rating) / ELO))))
+
+
+def rate_on_scale(showings: Sequence[Showing], scale: Sequence[float]) -> tuple[float, float, float]:
+    """The median rating and the ends of its interval, from a flat prior over the scale and `BEYOND` it."""
+    ratings = np.arange(min(scale) - BEYOND, max(scale) + BEYOND + 1, dtype=float)
+    likelihood = np.zeros(len(ratings))
+    for opponent, win_rate, games in showings:
+        gaps = (ratings - opponent) / ELO
+        likelihood += games * (win_rate * gaps - np.logaddexp(0, gaps))
+    cumulative = np.cumsum(np.exp(likelihood - likelihood.max()))
+    shares = np.array([0.5, (1 - LEVEL) / 2, (1 + LEVEL) / 2])
+    median, low, high = ratings[np.searchsorted(cumulative, shares * cumulative[-1])].tolist()
+    return median, low, high
