@@ -1,6 +1,7 @@
 """`python -m bee_training.ship RUN...`: make runs' weights the ones that come with the package."""
 
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -19,6 +20,8 @@ def ship(run: Path, folder: Path = SHIPPED) -> Path:
     tensors, metadata = read_tensors(run / WEIGHTS_FILE)
     stored = read_run(run)
     metadata["training"] = stored.model_dump_json(include={"progress", "curve"})
+    neutral = f"--out runs/{metadata['game']}-{stored.agent}"  # where the run was kept is nobody's concern
+    metadata["command"] = re.sub(r"--out ('[^']*'|\S+)", neutral, metadata["command"])
     if stored.algo == "zero":  # the search may have been tuned since the run began
         metadata["search"] = json.dumps(sparse_search(metadata["game"]))
     halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
