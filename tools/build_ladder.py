@@ -1,19 +1,24 @@
 """Finds a game's ladder for the suite: rungs from `random` to `champion`, none far above the one below.
 
 Three dials join the fixed players: the share of `greedy`'s turns that are random, the weight that the network
-gives its output, and the number of simulations.
+gives its output, and the size of the search.
 """
 
+import hashlib
+import itertools
+import math
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from bee_agents.champion import default_settings
+from bee_agents.networks.weights import shipped_file
 from bee_benchmarks.arena import run_arena
+from bee_benchmarks.arena.agent_files import sha256_of
 from bee_benchmarks.arena.suite import showing
 from bee_benchmarks.stats.ratings import Showing, rate_on_scale
-from bee_envs.engine import Game
+from bee_envs.engine import Game, require
 
 #: Of the trials that choose the rungs, and of the matches that then rate them.
 TRIAL_SEED, RATING_SEED = 31_415, 27_182
@@ -22,6 +27,8 @@ TRIAL_GAMES, RATING_GAMES = 80, 400
 SLOW = 2
 #: The Elo by which a rung should beat the one below in its trial, and the most that its full match may show.
 NARROWEST, WIDEST, MOST = 120, 220, 250
+#: The widest gap in a finished ladder, for where one step of a dial is too much.
+TOLERATED = 275
 MAX_TRIALS = 10
 #: A dial has this many steps.
 STEPS = 100
@@ -67,9 +74,9 @@ def dials(game: Game) -> list[Dial]:
 
     def champion(step: int) -> Rung:
         label = "champion" if step == STEPS else f"champion-{step}"
-        return Rung(
-            label, _champion(settings | {"simulations": max(settings["simulations"] * step // STEPS, 1)})
-        )
+        least = {"simulations": 1, "candidates": 2, "rounds": 1}
+        search = {name: max(math.ceil(settings[name] * step / STEPS), low) for name, low in least.items()}
+        return Rung(label, _champion(settings | search))
 
     return [greedy, network, champion]
 
@@ -80,7 +87,10 @@ class LadderBuilder:
 
     def _play(self, rung: Rung, other: Rung, games: int, seed: int) -> Showing:
         games //= SLOW if re.search("simulations=[1-9]", rung.agent) else 1
-        out = self._folder / f"{self._game.name}-{rung.label}-{other.label}-{seed}"
+        players = rung.agent + other.agent
+        players += sha256_of(shipped_file("champion", self._game.name)) if "champion" in players else ""
+        digest = hashlib.sha256(players.encode()).hexdigest()[:6]
+        out = self._folder / f"{self._game.name}-{rung.label}-{other.label}-{seed}-{digest}"
         options: dict[str, Any] = {"workers": self._workers, "opening_turns": opening_turns(self._game)}
         match = run_arena(self._game, [rung.agent, other.agent], games, seed, out=out, **options)
         return showing(match, other.rating)
@@ -96,13 +106,14 @@ class LadderBuilder:
             rung = dial(step)
             is_last = step + 1 == high or trial >= MAX_TRIALS // 2
             gap = self._gap(rung, below, TRIAL_GAMES, TRIAL_SEED)
-            is_lowest = step == low + 1
+            is_lowest = step == start + 1
             if (gap <= WIDEST or is_lowest) and (gap >= NARROWEST or is_last):
                 gap = self._gap(rung, below, RATING_GAMES, RATING_SEED)
                 if gap <= MOST or is_lowest:
                     return rung._replace(rating=below.rating + gap), step
             low, high = (low, step) if gap > WIDEST else (step, high)
-            step = min(2 * step - start, STEPS) if high > STEPS else (low + high) // 2
+            low = min(low, high - 2)  # a step that was too narrow is taken after all, if the next is too wide
+            step = min(2 * step - start, STEPS) if high > STEPS else max((low + high) // 2, start + 1)
         raise RuntimeError(f"{self._game.name} has no rung near enough above {below.label}")
 
     def _first_legal(self, rungs: list[Rung]) -> Rung:
@@ -119,6 +130,10 @@ class LadderBuilder:
             while start < STEPS:
                 rung, step = self._next_rung(dial, rungs[-1], start, min(start + stride, STEPS))
                 print(self._game.name, rung.label, round(rung.rating), flush=True)
+                if start and rung.rating - rungs[-2].rating <= MOST:
+                    rungs.pop()  # the rung between is not needed
                 rungs.append(rung)
                 start, stride = step, step - start
+        gaps = [upper.rating - lower.rating for lower, upper in itertools.pairwise(rungs)]
+        require(min(gaps) > 0 and max(gaps) <= TOLERATED, f"{self._game.name} has an uneven ladder: {rungs}")
         return sorted([*rungs, self._first_legal(rungs)], key=lambda rung: rung.rating)

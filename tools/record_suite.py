@@ -45,8 +45,7 @@ def _table(name: str, values: Mapping[str, Any]) -> str:
 
 def pin_suite(version: int, ladders: Mapping[Game, Sequence[Rung]]) -> None:
     """Write the folder of a new version. Its seed is its number, so its deals are its own."""
-    newest, folder = suites.read_suite()["version"], suites.SUITES / str(version)
-    require(version > newest, f"the next version of the suite is {newest + 1}")
+    folder = suites.SUITES / str(version)
     folder.mkdir()
     text = f"{HEADING}version = {version}\nseed = {version}\n{SIZES}"
     text += _table("opening_turns", {game.id: opening_turns(game) for game in ladders})
@@ -81,14 +80,18 @@ def fixed_values(suite: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in suite.items() if key != "ladders"}
 
 
-def main(version: int, folder: Path, workers: int | None = None) -> None:
+def record_suite(version: int, folder: Path, workers: int | None = None) -> None:
     """Build the ladders in FOLDER, and pin them as this version."""
-    games = [bee_envs.load(find_spec(game_id).name, players=2) for game_id in suites.read_suite()["ladders"]]
-    pin_suite(version, {game: LadderBuilder(game, folder, workers).build() for game in games})
+    newest, moves = suites.read_suite(), MOVES / f"{version}.json"
+    is_open = version >= newest["version"] and not moves.exists()
+    require(is_open, f"the next version of the suite is {newest['version'] + 1}")
+    if version > newest["version"]:
+        games = [bee_envs.load(find_spec(game_id).name, players=2) for game_id in newest["ladders"]]
+        pin_suite(version, {game: LadderBuilder(game, folder, workers).build() for game in games})
     suite = suites.read_suite(version)
     ladders = {game_id: record_game(suite, game_id) for game_id in suite["ladders"]}
-    write_json(MOVES / f"{version}.json", fixed_values(suite) | {"ladders": ladders})
+    write_json(moves, fixed_values(suite) | {"ladders": ladders})
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    typer.run(record_suite)

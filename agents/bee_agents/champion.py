@@ -51,10 +51,13 @@ class ChampionSettings(AgentSettings):
     trust: Share = None
     #: Kinds of action, joined by +, that it plays only where nothing else is legal. It needs `simulations=0`.
     barred: Kinds = Field(default_factory=list)
+    #: It mixes its lines: one that promises this many points less is played e times less often.
+    temperature: Positive = None
 
     @model_validator(mode="after")
-    def _check_barred(self) -> Self:
+    def _check_network_alone(self) -> Self:
         require(not self.barred or self.simulations == 0, "barred needs simulations=0")
+        require(not self.temperature or self.simulations == 0, "temperature needs simulations=0")
         return self
 
 
@@ -64,7 +67,7 @@ def default_settings(game: Game, weights: Weights | None = None) -> dict[str, An
         return correction_search(game)
     weights = weights or shipped_weights("champion", game)
     checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
-    stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred"})
+    stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred", "temperature"})
     return (
         sparse_search(game.spec.original.name) | stored
         if sparse.is_sparse(weights)
@@ -103,6 +106,7 @@ class ChampionAgent(SeededAgent):
         trust: float | None = None,
         seed: int | None = None,
         barred: str = "",
+        temperature: float | None = None,
     ) -> None:
         super().__init__(seed)
         settings = ChampionSettings.checked(
@@ -116,10 +120,13 @@ class ChampionAgent(SeededAgent):
             rounds=rounds,
             trust=trust,
             barred=barred,
+            temperature=temperature,
         )
         self.simulations, self.ms = settings.simulations, settings.ms
         self.barred = settings.barred
-        self._given = settings.model_dump(exclude={"simulations", "ms", "barred"}, exclude_none=True)
+        self.temperature = settings.temperature or 0.0
+        own = {"simulations", "ms", "barred", "temperature"}
+        self._given = settings.model_dump(exclude=own, exclude_none=True)
         self._weights = None if path is None else read_weights(path, "champion")
 
     def _reseed(self, seed: int | None) -> None:
@@ -141,7 +148,8 @@ class ChampionAgent(SeededAgent):
             networks = sparse.new_network(game, flat, scale, trust)
             proposing = Scope(breadth.beam, breadth.candidates, False, is_best_first=True)
             search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth, proposing)
-            plan, turn_search = _plan_by_sparse, (turns, proposing._replace(wanted=1), networks)
+            planning = proposing if self.temperature else proposing._replace(wanted=1)
+            plan, turn_search = _plan_by_sparse, (turns, planning, networks)
         else:
             valuer = correction.load_valuer(game, weights, trust)
             proposing = Scope(breadth.beam, max(breadth.candidates, PROPOSALS), False)
@@ -149,7 +157,8 @@ class ChampionAgent(SeededAgent):
             plan, turn_search = _plan_by_correction, (turns, proposing, valuer)
         if self.simulations is not None or self.ms is not None:
             simulations = self.simulations
-        plans = PlanSpace(new_records(Plan), game.new_records(), new_records(game.spec.observation))
+        views = new_records(game.spec.observation)
+        plans = PlanSpace(new_records(Plan), game.new_records(), views, self.temperature)
         return _Workspace(search, simulations, plans, plan, turn_search)
 
     def _plan(self, game: Game, space: _Workspace, states: Array, slots: Array, chosen: Array) -> None:

@@ -108,6 +108,21 @@ def test_an_interrupted_search_leaves_no_plan_behind(monkeypatch):
     assert agent.act_batch(other).tolist() == bee_agents.make(QUICK, 0).act_batch(other).tolist()
 
 
+def test_a_temperature_mixes_its_lines_by_their_values():
+    game = bee_envs.load("pollen")
+    state, batch = game.new_state(0), game.batch(400, seed=0)
+    batch.set_states([state] * 400)
+
+    def share_of_the_commonest(settings):
+        actions = bee_agents.make(f"champion:simulations=0{settings}", 0).act_batch(batch)
+        return np.bincount(actions).max() / len(actions)
+
+    cold, warm, hot = (share_of_the_commonest(f",temperature={points}") for points in (1e-6, 0.05, 100))
+    assert cold == share_of_the_commonest("") == 1 and hot < warm < 1 and hot < 0.45
+    with pytest.raises(BadInputError, match="temperature needs simulations=0"):
+        bee_agents.make("champion:temperature=1")
+
+
 def test_its_analysis_is_of_legal_actions():
     state = bee_envs.load("pollen").new_state(0)
     actions, values = zip(*bee_agents.make("champion", 0).analyse(state), strict=True)

@@ -15,7 +15,7 @@ from bee_envs.engine import BadInputError, Purpose, derive_seed
 from bee_envs.engine.agents import parse_agent
 from tests.arena.helpers import read_rows
 from tools.build_ladder import STEPS, Rung, dials
-from tools.record_suite import MOVES, fixed_values, pin_suite, record_game
+from tools.record_suite import MOVES, fixed_values, pin_suite, record_game, record_suite
 
 LADDERS = read_suite(1)["ladders"]
 EVERY_GAME = [(version, game) for version in suite_versions() for game in read_suite(version)["ladders"]]
@@ -66,7 +66,7 @@ def test_a_new_version_leaves_the_first_runnable_and_its_folders_resuming(monkey
     first = run_suite("random", "pollen", 2, out=tmp_path / "out", version=1)
     monkeypatch.setattr(ladders, "SUITES", shutil.copytree(ladders.SUITES, tmp_path / "suites"))
     with pytest.raises(BadInputError, match="the next version"):
-        pin_suite(1, {})
+        record_suite(1, tmp_path / "ladders")
     pin_suite(99, {bee_envs.load("pollen"): [Rung("random", "random"), Rung("greedy", "greedy", 900)]})
     assert run_suite("random", "pollen", 2).suite == 99
     assert run_suite("random", "pollen", 2, out=tmp_path / "out") == first
@@ -134,6 +134,9 @@ def test_several_runs_give_a_mean_with_an_interval_over_them(tmp_path):
     assert json.loads((tmp_path / "results.json").read_text()) == method.to_dict()
     with pytest.raises(BadInputError, match="given twice"):
         run_suite_over_seeds(["random", "random"], "pollen")
+    (tmp_path / "notes.txt").write_text("mine")
+    with pytest.raises(BadInputError, match=r"other files, such as notes\.txt"):
+        run_suite_over_seeds(agents, "pollen", 20, out=tmp_path)
 
 
 def test_a_rating_on_a_fixed_scale_covers_the_truth_and_stays_finite():

@@ -78,6 +78,15 @@ def test_a_mistake_is_named(file, suffix, body, message):
         run_report(GAME, metrics=[f"{file}{suffix}"], agent="random", games=2)
 
 
+def test_a_folder_refuses_a_function_whose_generator_reads_a_changed_global(tmp_path):
+    names = {"LIMIT": 5}
+    exec("def is_high(state, events): return any(score > LIMIT for score in state.scores)", names)
+    run_compare(GAME, GAME, metrics=[names["is_high"]], out=tmp_path, **QUICK)
+    names["LIMIT"] = 6
+    with pytest.raises(BadInputError, match="differs in own_metrics"):
+        run_compare(GAME, GAME, metrics=[names["is_high"]], out=tmp_path, **QUICK)
+
+
 def test_a_folder_refuses_a_function_whose_threshold_has_changed(tmp_path):
     def longer_than(turns):
         def is_long(state, events):

@@ -33,6 +33,12 @@ def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path,
     assert page.read_text() == text
 
 
+def test_a_page_with_the_first_releases_marks_is_filled(tmp_path):
+    page = marked(tmp_path / "page.md", "leaderboard")
+    write_leaderboard(page, Board([POLLEN], tmp_path / "board", workers=1, shrink=500), PARTS)
+    assert "| Pollen | `ppo` | `greedy` | 2 |" in page.read_text() and "stale" not in page.read_text()
+
+
 def test_an_unknown_part_is_refused(tmp_path):
     with pytest.raises(BadInputError, match="did you mean 'pairs'"):
         write_leaderboard(marked(tmp_path / "page.md", *PARTS), Board([POLLEN], tmp_path, 1), ["pair"])

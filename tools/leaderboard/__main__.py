@@ -15,6 +15,8 @@ from tools.measure_zero import FIVE
 
 #: Each has its own marks in the page. The slowest come last.
 PARTS = ("training", "pairs", "tables", "solo", "ratings", "timed", "exploitability")
+#: A page of the first release has one pair of marks, around these parts.
+RELEASED_MARK, RELEASED_PARTS = "leaderboard", ("pairs", "tables", "solo", "training")
 
 
 def _training(board: Board, page: Path) -> Iterator[str]:
@@ -23,15 +25,21 @@ def _training(board: Board, page: Path) -> Iterator[str]:
     yield "![Learning curves](pictures/learning.png)"
 
 
+def _blocks(page: Path, board: Board, part: str) -> list[str]:
+    return list(_training(board, page) if part == "training" else getattr(board, part)())
+
+
 def write_leaderboard(page: Path, board: Board, parts: Sequence[str], readme: Path | None = None) -> None:
+    if page.is_file() and f"<!-- {RELEASED_MARK}: begin -->" in page.read_text(encoding="utf-8"):
+        blocks = [block for part in RELEASED_PARTS for block in _blocks(page, board, part)]
+        write_figures(page, RELEASED_MARK, blocks)
+        return
     for part in parts:  # refuse a mistake before the long play
         if part not in PARTS:
             raise unknown("part", part, PARTS)
         split_page(page, part)
     for part in parts:
-        write_figures(
-            page, part, list(_training(board, page) if part == "training" else getattr(board, part)())
-        )
+        write_figures(page, part, _blocks(page, board, part))
         if part == "pairs" and readme:
             write_figures(readme, "strength", list(board.headlines()))
 

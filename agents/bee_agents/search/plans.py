@@ -1,9 +1,10 @@
 """Plans: a line that is found once, and then played step by step for as long as the game follows it."""
 
+import math
 from typing import Any, NamedTuple
 
 from bee_agents.base import choice_seed
-from bee_agents.search.beam import Line, Scope, TurnSpace, knowledge_key, rank_turns, redraw
+from bee_agents.search.beam import Beam, Line, Scope, TurnSpace, knowledge_key, rank_turns, redraw
 from bee_envs.engine import (
     Array,
     Bools,
@@ -19,6 +20,7 @@ from bee_envs.engine import (
     count_legal,
     inline,
     kernel,
+    uniform,
 )
 from bee_envs.engine.stepping import advance, nth_legal
 
@@ -35,6 +37,7 @@ class PlanSpace(NamedTuple):
     plans: Array
     worlds: Array
     views: Array
+    temperature: float  # in points; above 0, the line is drawn from among the best
 
 
 @inline
@@ -69,6 +72,18 @@ def follow_plans(
     return left
 
 
+@inline
+def _draw_line(beam: Beam, best: int, temperature: float) -> int:
+    """The place of a line, drawn by the softmax of the lines' values."""
+    place, total = best, 0.0
+    for other in range(beam.found):
+        weight = math.exp(min(beam.best[other].value - beam.best[best].value, 0.0) / temperature)
+        total += weight
+        if uniform(beam.rng, 0) * total < weight:
+            place = other
+    return place
+
+
 @kernel
 def plan_best_lines(
     states: Array,
@@ -85,5 +100,7 @@ def plan_best_lines(
     for i in chosen:
         redraw(world, states[i], rule_set, beam, combine(choice_seed(seed, slots[i]), -1))
         place = rank_turns(world, rule_set, turns, scope, evaluator)
+        if space.temperature > 0:
+            place = _draw_line(beam, place, space.temperature)
         copy_record(space.plans[i].line, beam.best[place])
         space.plans[i].taken = 0

@@ -1,5 +1,6 @@
 """`bee arena`"""
 
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -179,7 +180,7 @@ def _print_work(matches: list["Result"], as_json: bool) -> None:
 
 def _is_agent(name: str) -> bool:
     """An installed game's name is a game, even beside a run's folder of that name."""
-    if name.lower() in available_games():
+    if re.sub(r"_v\d+$", "", fold_key(name)) in available_games():
         return False
     try:
         parse_agent(name)

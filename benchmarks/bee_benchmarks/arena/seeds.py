@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -63,6 +64,14 @@ def _check_distinct(agents: Sequence[AgentLike]) -> None:
         require(source not in sources[:number], f"{agents[number]} is given twice; give each run once")
 
 
+def _check_folder(out: FolderName) -> None:
+    """It is new, or holds only what this command writes."""
+    names = {path.name for path in Path(out).expanduser().glob("[!.]*")}
+    runs = {name for name in names if re.fullmatch(r"run-\d+", name)}
+    others = names - runs - ({"results.json"} if runs else set())
+    require(not others, f"{out} holds other files, such as {min(others, default='')}; give another folder")
+
+
 def _report(progress: Progress, finished: int, runs: int, done: int, total: int) -> None:
     progress(finished * total + done, runs * total)
 
@@ -85,7 +94,8 @@ def run_suite_over_seeds(
     """
     _check_distinct(agents)
     folders = [out and Path(out).expanduser() / f"run-{number + 1}" for number in range(len(agents))]
-    require(not read_manifest(out), f"{out} holds a different command's results; give another folder")
+    if out is not None:
+        _check_folder(out)
     version = read_suite(read_manifest(folders[0]).get("suite") if version is None else version)["version"]
     runs = []
     for number, (agent, folder) in enumerate(zip(agents, folders, strict=True)):

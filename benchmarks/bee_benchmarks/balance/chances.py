@@ -137,6 +137,6 @@ class Chances:
         def measure(slopes: Array) -> Sample:
             worse = softmax(slopes[:, None] * worse_leads, axis=3)
             loss = ((self._with_slopes(slopes) - worse) * is_mover).sum(axis=3)
-            return self._games.mean(loss >= MATTERS, spreads != UNWEIGHED)
+            return self._games.mean(loss >= MATTERS, spreads != UNWEIGHED, is_rate=True)
 
         return self._allowing_for_the_fit(measure)

@@ -91,7 +91,7 @@ class Sample:
             return figure(math.nan, math.nan, math.nan)
         if not self.is_rate:
             return self._with_training(figure(*mean_interval(self.totals, self.counts)))
-        is_counted = self.counts > 0
+        is_counted = (self.counts > 0) | (self.totals != 0)  # a deal may bear on a fit alone
         return self._with_training(figure(*rate_interval(self.totals[is_counted], self.counts[is_counted])))
 
     def _with_training(self, found: Document) -> Document:

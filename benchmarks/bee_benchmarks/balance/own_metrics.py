@@ -1,5 +1,6 @@
 """`OwnMetric`: a user's function of a finished game and its events, which gives one number."""
 
+import dis
 import functools
 import hashlib
 import inspect
@@ -59,11 +60,19 @@ def _code_of(code: types.CodeType) -> list[Any]:
     return [code.co_code, code.co_names, ordered]
 
 
+def _globals_read(code: types.CodeType) -> Iterator[str]:
+    """Also by the generators and functions inside it."""
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for each in code.co_consts:
+        if isinstance(each, types.CodeType):
+            yield from _globals_read(each)
+
+
 def _digest_of(function: Any) -> str:
     """Of its code, and of the numbers and strings that it takes from its defaults and from around it."""
-    around = inspect.getclosurevars(function)
+    read = {name: function.__globals__.get(name) for name in _globals_read(function.__code__)}
     defaults = {name: each.default for name, each in inspect.signature(function).parameters.items()}
-    named = {**around.globals, **around.nonlocals, **defaults}
+    named = {**read, **inspect.getclosurevars(function).nonlocals, **defaults}
     plain = sorted((name, value) for name, value in named.items() if isinstance(value, numbers.Real | str))
     return hashlib.sha256(repr([_code_of(function.__code__), plain]).encode()).hexdigest()
 
