@@ -74,7 +74,7 @@ def dials(game: Game) -> list[Dial]:
 
     def champion(step: int) -> Rung:
         label = "champion" if step == STEPS else f"champion-{step}"
-        least = {"simulations": 1, "candidates": 2, "rounds": 1}
+        least = {"simulations": 1, "beam": 1, "candidates": 2, "rounds": 1}
         search = {name: max(math.ceil(settings[name] * step / STEPS), low) for name, low in least.items()}
         return Rung(label, _champion(settings | search))
 
