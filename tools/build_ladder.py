@@ -1,7 +1,7 @@
 """Finds a game's ladder for the suite: rungs from `random` to `champion`, none far above the one below.
 
-Three dials join the fixed players: the share of `greedy`'s turns that are random, the weight that the network
-gives its output, and the size of the search.
+Three dials join the fixed players: the share of `greedy`'s turns that are random, the temperature of the
+network's choices, and the size of the search.
 """
 
 import hashlib
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from bee_agents.champion import default_settings
 from bee_agents.networks.weights import shipped_file
+from bee_agents.search.beam import MAX_CANDIDATES
 from bee_benchmarks.arena import run_arena
 from bee_benchmarks.arena.agent_files import sha256_of
 from bee_benchmarks.arena.suite import showing
@@ -34,6 +35,8 @@ MAX_TRIALS = 10
 STEPS = 100
 #: Of `greedy` while some of its turns are random. A wider beam would only be slower.
 NARROW_BEAM = 16
+#: The ends of the network's dial, in points.
+HOTTEST, COLDEST = 20, 0.05
 #: `first_legal` is rated against this many of the lowest rungs.
 LOWEST = 5
 
@@ -69,8 +72,12 @@ def dials(game: Game) -> list[Dial]:
         )
 
     def network(step: int) -> Rung:
-        label = "network" if step == STEPS else f"network-{step}"
-        return Rung(label, _champion(settings | {"simulations": 0, "trust": step / STEPS}))
+        alone = settings | {"simulations": 0}
+        if step == STEPS:
+            return Rung("network", _champion(alone | {"trust": 1.0}))
+        temperature = float(f"{HOTTEST * (COLDEST / HOTTEST) ** (step / STEPS):.3g}")
+        mixing = {"candidates": MAX_CANDIDATES, "temperature": temperature}
+        return Rung(f"network-{step}", _champion(alone | mixing))
 
     def champion(step: int) -> Rung:
         label = "champion" if step == STEPS else f"champion-{step}"
