@@ -118,7 +118,8 @@ def test_a_temperature_mixes_its_lines_by_their_values():
         return np.bincount(actions).max() / len(actions)
 
     cold, warm, hot = (share_of_the_commonest(f",temperature={points}") for points in (1e-6, 0.05, 100))
-    assert cold == share_of_the_commonest("") == 1 and hot < warm < 1 and hot < 0.45
+    assert cold == pytest.approx(share_of_the_commonest(""), abs=0.1)  # ties are broken at random
+    assert cold > warm > hot and hot < 0.25
     with pytest.raises(BadInputError, match="temperature needs simulations=0"):
         bee_agents.make("champion:temperature=1")
 

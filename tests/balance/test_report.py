@@ -27,6 +27,16 @@ def test_a_planted_head_start_is_named_and_cancelled():
     assert all(seat["ci_low"] < 0.5 < seat["ci_high"] for seat in head_start["confirmation"]["seats"])
 
 
+@pytest.mark.filterwarnings("error")
+def test_the_labs_own_head_start_brings_no_warning_of_other_rules():
+    lab = Lab("report", bee_envs.load("pollen"))
+    evened = lab.game.replace(head_start=[0, 1])
+    for is_trial in (True, False):
+        lab.play([lab.experiment("head start", evened, [lab.entrant], 2, is_trial=is_trial)])
+        assert bool(lab.other_rules) != is_trial
+    assert lab.other_rules[0].startswith("The shipped pollen-champion")
+
+
 def test_a_planted_overpaid_objective_card_is_named():
     def about_wheat(components):
         game = bee_envs.load("planet_bee", components=components)

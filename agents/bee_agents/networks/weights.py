@@ -153,7 +153,8 @@ class Weights:
         if self.game_id != game.id:
             other.append(f"the rules of {game.spec.original.name}")
         if other:
-            message = f"{self.path} was trained with {', '.join(other)}, so it may play worse in this game"
+            name = f"The shipped {self.path.name}" if self.path.parent == SHIPPED else self.path
+            message = f"{name} was trained with {', '.join(other)}, so it may play worse in this game"
             warnings.warn(message, OtherRulesWarning, stacklevel=2)
 
 

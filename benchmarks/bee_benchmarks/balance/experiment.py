@@ -54,6 +54,7 @@ class Experiment(Plan):
     own_metrics: tuple[OwnMetric, ...] = ()
     learners: int = 0  # how many learnt players share its deals
     learns_apart: bool = False  # they are its own, even if another experiment has the same rules
+    is_trial: bool = False  # of the lab's own suggestion, so the user is not warned of its other rules
     #: The measures that its folder was begun with, if a later release has added others.
     stored_measures: tuple[str, ...] = ()
 

@@ -273,7 +273,7 @@ class Lab:
         return [self._kept[experiment.name] for experiment in experiments]
 
     def _note_other_rules(self, experiments: Sequence[Experiment]) -> None:
-        own = [each for each in experiments if self.entrant in each.entrants]
+        own = [each for each in experiments if self.entrant in each.entrants and not each.is_trial]
         for game in dict.fromkeys(each.game for each in own):
             self.other_rules += player_warnings(self.entrant, game)
         for game in dict.fromkeys(each.game for each in own if each.is_judged):

@@ -61,7 +61,7 @@ def _confirmation_experiments(lab: Lab, table: Document, head_start: Document | 
     if suggested == [points - min(lab.game.head_start) for points in lab.game.head_start]:
         return []
     evened = lab.game.replace(head_start=suggested)
-    return [lab.side_experiment("head start", evened, [lab.entrant], CONFIRMATION, deals=1)]
+    return [lab.side_experiment("head start", evened, [lab.entrant], CONFIRMATION, deals=1, is_trial=True)]
 
 
 def _play_follow_ups(lab: Lab, main: Games, table: Document, asked: Sequence[mechanics.Kinds]) -> Document:
