@@ -33,10 +33,13 @@ def test_the_opponents_play_as_they_did_when_their_version_was_made(version, gam
 
 
 def unpinned_settings(opponent):
-    """The defaults of the settings that shape an opponent's play, and that its name leaves out."""
+    """The defaults of the settings that shape an opponent's play, and that its name leaves out.
+
+    Those that are off unless they are given need no pin.
+    """
     name = parse_agent(opponent)
     parameters = inspect.signature(entry_points(group="bee_envs.agents")[name.target].load()).parameters
-    left_out = parameters.keys() - name.settings.keys() - {"seed", "ms", "path", "barred"}
+    left_out = parameters.keys() - name.settings.keys() - {"seed", "ms", "path", "barred", "temperature"}
     return {key: parameters[key].default for key in left_out}
 
 

@@ -7,8 +7,8 @@ from scipy.special import expit
 import bee_envs
 from bee_benchmarks.arena.entrants import enter
 from bee_benchmarks.arena.results.rows import new_rows
-from bee_benchmarks.balance.chances import Chances
 from bee_benchmarks.balance.experiment import STAGES, Experiment, Games
+from bee_benchmarks.balance.judge.chances import Chances
 from bee_benchmarks.balance.lab import Lab
 from bee_benchmarks.balance.metrics import find_metric
 from bee_envs.engine import hooks, kernel
@@ -66,7 +66,7 @@ def _estimate_after(states, rules, action):
 
 
 def test_without_a_network_the_estimate_judges_the_end_of_each_turn(monkeypatch):
-    monkeypatch.setattr("bee_benchmarks.balance.judging.shipped_network", lambda game: None)
+    monkeypatch.setattr("bee_benchmarks.balance.judge.judging.shipped_network", lambda game: None)
     game = bee_envs.load("queenz", players=3)
     lab = Lab("report", game, "random")
     (games,) = lab.play([lab.measured("test", game, 3, surveys_kinds=True)])

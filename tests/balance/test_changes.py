@@ -33,7 +33,7 @@ def test_compare_finds_only_what_changed(tmp_path):
     assert {rows[name]["change"]["verdict"] for name in ("points.flowers", "turns")} == {
         "not enough evidence"
     }
-    before, after = sorted((tmp_path / "games").iterdir())
+    before, after, *_of_the_second_player = sorted((tmp_path / "games").iterdir())
     assert column(before, "seed") == column(after, "seed") and column(before, "turns") != column(
         after, "turns"
     )

@@ -17,7 +17,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pages")
     game = bee_envs.load("pollen", components={"flowers": NAMES}, head_start=[2, 0])
     agent = type(FORMULA, (), {"act": lambda self, state: state.legal_actions()[-1]})()
-    run_report(game, agent="random", games=200, out=folder / "report")
+    run_report(game, agent="random", games=800, out=folder / "report")
     run_sweep(
         game,
         "flowers.2",
@@ -38,9 +38,8 @@ def read_table(folder):
 def test_the_table_holds_every_figure_with_its_interval_and_no_formula(folder):
     rows = read_table(folder / "report")
     figures = [row for row in rows if row["value"]]
-    assert {"seat_tables", "head_start", "mechanics", "draws", "openings", "course", "luck"} == {
-        r["section"] for r in figures
-    }
+    parts = {"seat_tables", "head_start", "mechanics", "draws", "openings", "course", "luck", "second_player"}
+    assert {row["section"] for row in figures} == parts
     assert all(float(row["ci_low"]) <= float(row["value"]) <= float(row["ci_high"]) for row in figures)
     (flowers,) = (row["text"] for row in rows if row["item"] == "flowers" and row["section"] == "rests_on")
     assert SCRIPT in flowers and FORMULA in flowers

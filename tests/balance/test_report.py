@@ -88,7 +88,8 @@ def test_too_few_games_give_no_finding_even_of_a_huge_advantage(games, tmp_path)
         bee_envs.load("pollen", head_start=[50, 0]), agent="random", games=games, out=tmp_path
     )
     assert report["seats"][0]["win_rate"] == 1 and report["seats"][0]["ci_low"] < 0.9
-    assert report["findings"] == report["observations"] == []
+    assert report["findings"] == []
+    assert headlines(report, "observations") == ["The judge of the winning chances learnt other rules"]
     assert all(line.endswith("not enough evidence") for line in headlines(report, "open_questions"))
     json.dumps(report, allow_nan=False)
 
@@ -97,7 +98,7 @@ def test_restricted_play_finds_what_greedy_needs():
     report = run_report("pollen", agent="greedy", games=80, bar=["place+face down"])
     (barred,) = report["mechanics"]["barred"]
     assert barred["wins"]["verdict"] == "lower" and barred["points_gap"]["ci_high"] < 0
-    assert "Going without “place+face down” costs games" in headlines(report)
+    assert report["findings"] == [] and "What no player can do without" in headlines(report, "observations")
 
 
 def test_solo_has_no_fair_share(tmp_path):

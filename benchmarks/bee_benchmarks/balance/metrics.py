@@ -6,9 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from bee_benchmarks.balance.chances import Chances
 from bee_benchmarks.balance.experiment import NO_LEADER, Games
 from bee_benchmarks.balance.figures import Document, Sample
+from bee_benchmarks.balance.judge.chances import Chances
 from bee_benchmarks.balance.own_metrics import THOUSANDTHS, MetricFunction, OwnMetric, read_own_metric
 from bee_envs.engine import Array, Game, require, unknown
 from bee_envs.engine.components import fold_key

@@ -6,7 +6,7 @@ from bee_benchmarks.arena.players import Sitting
 from bee_benchmarks.arena.referee import Referee
 from bee_benchmarks.balance.experiment import NO_LEADER, SURVEY, Experiment
 from bee_benchmarks.balance.forcing import Forcer, Opener, UseCounter
-from bee_benchmarks.balance.judging import Judge
+from bee_benchmarks.balance.judge.judging import Judge
 from bee_benchmarks.balance.own_metrics import Events
 from bee_envs.engine import Array, copy_record, hooks, kernel
 from bee_envs.engine.stepping import next_automatic
