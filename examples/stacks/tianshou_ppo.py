@@ -5,6 +5,7 @@ untrained self.
 """
 
 import copy
+import logging
 import sys
 from typing import Any
 
@@ -82,6 +83,7 @@ def train(actor: Actor, game: bee_envs.Game, updates: int) -> None:
 
 if __name__ == "__main__":
     name, updates, games = sys.argv[1:] + DEFAULTS[len(sys.argv) - 1 :]
+    logging.getLogger("tianshou").setLevel(logging.ERROR)  # it would warn that returns have a column a seat
     np.random.seed(0)  # Tianshou shuffles with numpy's global generator
     torch.manual_seed(0)
     torch.set_num_threads(1)

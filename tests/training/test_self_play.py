@@ -33,6 +33,7 @@ def test_a_table_opens_with_every_seat_at_many_stages():
 def test_a_games_rewards_add_up_to_its_return_and_its_change_in_lead(shaping, weight):
     table, rng = open_table(GAME, 1, seed=0), np.random.default_rng(0)
     env, games = AdvisedEnv([table], shaping), [[]]
+    env.endings = []
     while len(games) < 4:
         _, rewards, dones, _ = env.step(pick(env.action_masks(), rng))
         games[-1].append(rewards[0])
