@@ -100,6 +100,14 @@ def test_a_bare_number_is_no_move_where_the_moves_are_of_several_kinds():
         read_move("3", state)
 
 
+def test_after_a_label_a_long_name_may_lack_its_first_word():
+    state = first_state_with("pollen", "place 3 face down in column 0")
+    action = read_move("Move: 3 face down in column 0\n\nMake one", state)
+    assert state.game.action_name(action) == "place 3 face down in column 0"
+    with pytest.raises(IllegalActionError, match="not name"):
+        read_move("Move: 3", state)
+
+
 def test_coordinates_may_be_typeset():
     state = first_state_with("radioactive_bees", "place at 1,-2")
     for reply in ("Place at (1, −2)", "Move: (1,–2)"):

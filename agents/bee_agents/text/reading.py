@@ -97,11 +97,16 @@ class _Reader:
         named = {action for words in sentences for _, found in self._names.within(words) for action in found}
         return named & self.legal or named
 
+    def without_verb(self, sentence: str) -> set[int]:
+        """The legal moves of three words or more whose name this is, but for the first word."""
+        words = _words(sentence)
+        return {action for action in self.legal if words[1:] and self._names.words[action][1:] == words}
+
     def after_label(self, text: str) -> set[int]:
         """The move in the first sentence. If that begins with a move, the rest is taken for a comment."""
         sentence = next((each for each in _SENTENCE_END.split(text) if re.search(r"[^\s*_`]", each)), "")
         opening = next((found for start, found in self._names.within(_words(sentence)) if start == 0), None)
-        return self.whole(sentence) or opening or self.anywhere(sentence)
+        return self.whole(sentence) or opening or self.anywhere(sentence) or self.without_verb(sentence)
 
     def read(self, reply: str) -> set[int]:
         lines = [fold(line).translate(_DASHES) for line in reply.splitlines()]
