@@ -3,6 +3,7 @@
 import hashlib
 import importlib.util
 import sys
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -14,7 +15,7 @@ def import_file(file: str, what: str) -> ModuleType:
 
     Args:
         file: the path, as the user gave it.
-        what: `agent` or `game`.
+        what: `agent`, `game` or `metric`.
 
     Raises:
         BadInputError: if there is no such file, or running it fails.
@@ -25,7 +26,7 @@ def import_file(file: str, what: str) -> ModuleType:
     identity = hashlib.sha256(bytes(path) + source).hexdigest()[:12]
     name = f"bee_user_{what}_{identity}"  # never the file's own name, which may be taken
     if name not in sys.modules:
-        spec = importlib.util.spec_from_file_location(name, path)
+        spec = importlib.util.spec_from_file_location(name, path, loader=SourceFileLoader(name, str(path)))
         assert spec is not None
         sys.modules[name] = importlib.util.module_from_spec(spec)
         if str(path.parent) not in sys.path:

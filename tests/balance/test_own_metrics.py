@@ -99,3 +99,9 @@ def test_a_folder_refuses_a_function_whose_threshold_has_changed(tmp_path):
         run_compare(GAME, GAME, metrics=[longer_than(6)], out=tmp_path, **QUICK)
     with pytest.raises(BadInputError, match=r"give it as FILE\.py:is_long"):
         run_compare(GAME, GAME, out=tmp_path, **QUICK)
+
+
+def test_a_files_ending_may_be_in_capitals(tmp_path):
+    (tmp_path / "MINE.PY").write_text("def mine(state, events):\n    return 3\n", encoding="utf-8")
+    report = run_report(GAME, metrics=[f"{tmp_path / 'MINE.PY'}:mine"], agent="random", games=2)
+    assert report["course"]["metrics"][-1]["value"] == 3

@@ -30,13 +30,13 @@ def _blocks(page: Path, board: Board, part: str) -> list[str]:
 
 
 def write_leaderboard(page: Path, board: Board, parts: Sequence[str], readme: Path | None = None) -> None:
+    if wrong := [part for part in parts if part not in PARTS]:
+        raise unknown("part", wrong[0], PARTS)
     if page.is_file() and f"<!-- {RELEASED_MARK}: begin -->" in page.read_text(encoding="utf-8"):
         blocks = [block for part in RELEASED_PARTS for block in _blocks(page, board, part)]
         write_figures(page, RELEASED_MARK, blocks)
         return
-    for part in parts:  # refuse a mistake before the long play
-        if part not in PARTS:
-            raise unknown("part", part, PARTS)
+    for part in parts:  # refuse a wrong page before the long play
         split_page(page, part)
     for part in parts:
         write_figures(page, part, _blocks(page, board, part))
