@@ -153,8 +153,8 @@ class Weights:
         if self.game_id != game.id:
             other.append(f"the rules of {game.spec.original.name}")
         if other:
-            name = f"The shipped {self.path.name}" if self.path.parent == SHIPPED else self.path
-            message = f"{name} was trained with {', '.join(other)}, so it may play worse in this game"
+            which = f"The shipped {self.path.name}" if self.path.parent == SHIPPED else self.path
+            message = f"{which} was trained with {', '.join(other)}, so it may play worse in this game"
             warnings.warn(message, OtherRulesWarning, stacklevel=2)
 
 
