@@ -76,12 +76,13 @@ def test_a_game_without_features_explores_more_unless_told_otherwise(tmp_path):
     assert without.settings["td_lambda"] == 0.9
 
 
-def test_random_openings_vary_a_game_that_would_repeat_itself(tmp_path):
-    def lengths(opening_moves):
+@pytest.mark.parametrize("setting", ["opening_moves", "hot_temperature"])
+def test_random_openings_or_hot_seats_vary_a_game_that_would_repeat_itself(tmp_path, setting):
+    def lengths(value):
         """The mean length of the first round's games, for several seeds of one network."""
-        quiet = {"temperature": 0, "first_temperature": 0, "opening_moves": opening_moves}
+        quiet = {"temperature": 0, "first_temperature": 0, "opening_moves": 0} | {setting: value}
         rounds = [
-            learn(tmp_path / f"{opening_moves}-{seed}", seed=seed, start_from=str(start), **quiet).progress
+            learn(tmp_path / f"{value}-{seed}", seed=seed, start_from=str(start), **quiet).progress
             for seed in range(3)
         ]
         return {each.steps / each.games for each in rounds}

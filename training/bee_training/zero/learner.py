@@ -51,6 +51,9 @@ class ZeroSettings(Settings):
     temperature: float = Field(0.02, ge=0, le=10)
     first_temperature: float = Field(0.3, ge=0, le=10)
     exploring: float = Field(0.3, gt=0, le=1)
+    #: In each game of self-play, a seat has at least this much noise half of the time. The network then
+    #: keeps meeting the positions that its own best play avoids, and that a rival may steer for.
+    hot_temperature: float = Field(0.0, ge=0, le=10)
     #: Each game of self-play begins with up to this many random moves.
     opening_moves: int = Field(0, ge=0, le=10_000)
     td_lambda: float = Field(0.8, ge=0, le=1)
@@ -153,7 +156,7 @@ class ZeroLearner:
         temperature = settings.temperature + (settings.first_temperature - settings.temperature) * exploring
         rate = settings.learning_rate * math.sqrt(self._team.size) * (1 - (1 - LAST_RATE) * elapsed)
         lesson = Lesson(rate, settings.weight_decay, settings.batch_size, settings.epochs if learns else 0)
-        style = Style(temperature, settings.td_lambda, settings.opening_moves)
+        style = Style(temperature, settings.td_lambda, settings.opening_moves, settings.hot_temperature)
         return Task(self._state, self._scale, style, lesson, moves, seed)
 
     def _rescale(self, scale: float) -> None:

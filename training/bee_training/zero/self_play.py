@@ -16,7 +16,9 @@ from bee_envs.engine import (
     Int64s,
     below,
     bind,
+    bit,
     copy_record,
+    has_bit,
     jit,
     kernel,
     lead_of,
@@ -50,6 +52,7 @@ class Style(NamedTuple):
     temperature: float  # as a share of the network's scale
     td_lambda: float
     opening_moves: int = 0  # a game of self-play begins with up to this many random moves
+    hot_temperature: float = 0.0  # in a game of self-play, a seat has this one instead half of the time
 
 
 class Player(NamedTuple):
@@ -128,8 +131,13 @@ def play_games(
         deal(world, rule_set, next_word(player.rng, 0))
         begin_history(history)
         opening = below(player.rng, 0, style.opening_moves + 1) if style.opening_moves else 0
+        hot_seats = below(player.rng, 0, bit(rule_set.players)) if style.hot_temperature else 0
         while not world.is_over:
-            temperature = _AT_RANDOM if opening > 0 else style.temperature
+            temperature = style.temperature
+            if opening > 0:
+                temperature = _AT_RANDOM
+            elif has_bit(hot_seats, world.player):
+                temperature = max(temperature, style.hot_temperature)
             choose_move(world, rule_set, player, temperature, samples, history)
             opening -= 1
             copy_record(world, player.states[CHOSEN])
