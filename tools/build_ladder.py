@@ -63,6 +63,7 @@ def _champion(settings: Mapping[str, Any]) -> str:
 def dials(game: Game) -> list[Dial]:
     """Each spells out every setting of its agent."""
     beam, settings = game.spec.search.beam, default_settings(game)
+    own_temperature = settings.pop("temperature", 0)
 
     def greedy(step: int) -> Rung:
         if step == STEPS:
@@ -74,7 +75,7 @@ def dials(game: Game) -> list[Dial]:
     def network(step: int) -> Rung:
         alone = settings | {"simulations": 0}
         if step == STEPS:
-            return Rung("network", _champion(alone | {"trust": 1.0}))
+            return Rung("network", _champion(alone | {"trust": 1.0, "temperature": own_temperature}))
         temperature = float(f"{HOTTEST * (COLDEST / HOTTEST) ** (step / STEPS):.3g}")
         mixing = {"candidates": MAX_CANDIDATES, "temperature": temperature}
         return Rung(f"network-{step}", _champion(alone | mixing))

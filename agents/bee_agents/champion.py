@@ -23,6 +23,7 @@ from bee_agents.settings import (
     Lines,
     Milliseconds,
     Positive,
+    PositiveOrZero,
     Share,
     SimulationsOrZero,
     Width,
@@ -51,13 +52,13 @@ class ChampionSettings(AgentSettings):
     trust: Share = None
     #: Kinds of action, joined by +, that it plays only where nothing else is legal. It needs `simulations=0`.
     barred: Kinds = Field(default_factory=list)
-    #: It mixes its lines: one that promises this many points less is played e times less often.
-    temperature: Positive = None
+    #: Without simulations it mixes its lines: one that promises this many points less is played e times
+    #: less often.
+    temperature: PositiveOrZero = None
 
     @model_validator(mode="after")
-    def _check_network_alone(self) -> Self:
+    def _check_barred(self) -> Self:
         require(not self.barred or self.simulations == 0, "barred needs simulations=0")
-        require(not self.temperature or self.simulations == 0, "temperature needs simulations=0")
         return self
 
 
@@ -67,7 +68,7 @@ def default_settings(game: Game, weights: Weights | None = None) -> dict[str, An
         return correction_search(game)
     weights = weights or shipped_weights("champion", game)
     checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
-    stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred", "temperature"})
+    stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred"})
     return (
         sparse_search(game.spec.original.name) | stored
         if sparse.is_sparse(weights)
@@ -122,11 +123,10 @@ class ChampionAgent(SeededAgent):
             barred=barred,
             temperature=temperature,
         )
+        require(not temperature or simulations == 0, "champion: temperature needs simulations=0")
         self.simulations, self.ms = settings.simulations, settings.ms
         self.barred = settings.barred
-        self.temperature = settings.temperature or 0.0
-        own = {"simulations", "ms", "barred", "temperature"}
-        self._given = settings.model_dump(exclude=own, exclude_none=True)
+        self._given = settings.model_dump(exclude={"simulations", "ms", "barred"}, exclude_none=True)
         self._weights = None if path is None else read_weights(path, "champion")
 
     def _reseed(self, seed: int | None) -> None:
@@ -139,6 +139,7 @@ class ChampionAgent(SeededAgent):
         weights.check_game(game)
         settings = default_settings(game, weights) | self._given
         simulations, trust = settings.pop("simulations"), settings.pop("trust")
+        temperature = settings.pop("temperature", 0.0)
         breadth = Breadth(**settings)
         turns, barred = new_turn_space(game, breadth.beam), barred_bits(game, self.barred)
         turns.beams["walk"]["barred"][0, : len(barred)] = barred
@@ -148,7 +149,7 @@ class ChampionAgent(SeededAgent):
             networks = sparse.new_network(game, flat, scale, trust)
             proposing = Scope(breadth.beam, breadth.candidates, False, is_best_first=True)
             search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth, proposing)
-            planning = proposing if self.temperature else proposing._replace(wanted=1)
+            planning = proposing if temperature else proposing._replace(wanted=1)
             plan, turn_search = _plan_by_sparse, (turns, planning, networks)
         else:
             valuer = correction.load_valuer(game, weights, trust)
@@ -158,7 +159,7 @@ class ChampionAgent(SeededAgent):
         if self.simulations is not None or self.ms is not None:
             simulations = self.simulations
         views = new_records(game.spec.observation)
-        plans = PlanSpace(new_records(Plan), game.new_records(), views, self.temperature)
+        plans = PlanSpace(new_records(Plan), game.new_records(), views, temperature)
         return _Workspace(search, simulations, plans, plan, turn_search)
 
     def _plan(self, game: Game, space: _Workspace, states: Array, slots: Array, chosen: Array) -> None:

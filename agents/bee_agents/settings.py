@@ -30,12 +30,15 @@ def _integer(low: int, high: int) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _number(most: float) -> BeforeValidator:
+def _number(most: float, may_be_zero: bool = False) -> BeforeValidator:
+    least = "from 0" if may_be_zero else "above 0"
+
     def check(value: Any, info: ValidationInfo) -> float | None:
         if value is None:
             return None
-        is_valid = isinstance(value, int | float) and not isinstance(value, bool) and 0 < value <= most
-        require(is_valid, f"{info.field_name} must be a number above 0, up to {most:,}, not {brief(value)}")
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        is_valid = is_number and 0 <= value <= most and (value > 0 or may_be_zero)
+        require(is_valid, f"{info.field_name} must be a number {least}, up to {most:,}, not {brief(value)}")
         return float(value)
 
     return BeforeValidator(check)
@@ -53,6 +56,7 @@ Simulations = Annotated[int | None, _integer(1, MAX_SIMULATIONS)]
 SimulationsOrZero = Annotated[int | None, _integer(0, MAX_SIMULATIONS)]
 Milliseconds = Annotated[float | None, _number(_DAY_MS)]
 Positive = Annotated[float | None, _number(10_000)]
+PositiveOrZero = Annotated[float | None, _number(10_000, may_be_zero=True)]
 Share = Annotated[float | None, _number(1)]
 Flag = Annotated[bool, BeforeValidator(_flag)]
 Kinds = Annotated[list[str], BeforeValidator(split_kinds)]

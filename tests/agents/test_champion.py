@@ -14,7 +14,7 @@ import safetensors
 import bee_agents
 import bee_envs
 from bee_agents.champion import default_settings
-from bee_agents.networks.tuning import sparse_search
+from bee_agents.networks.tuning import shipped_search
 from bee_agents.networks.weights import read_tensors, read_weights, shipped_file, write_tensors
 from bee_agents.search.rollouts import RolloutSearch
 from bee_benchmarks.arena.ladders import SUITES
@@ -50,7 +50,7 @@ def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_shipped_network_has_learnt_every_variant(name):
     game = bee_envs.load(name)
-    assert default_settings(game) == sparse_search(name)
+    assert default_settings(game) == shipped_search(name)
     for options, players in itertools.product(game.spec.variant_options, game.spec.players):
         with contextlib.suppress(BadInputError):  # an option for solo alone
             bee_agents.make(QUICK).reset(game.replace(players=players, **options), 0, 0)
@@ -118,10 +118,20 @@ def test_a_temperature_mixes_its_lines_by_their_values():
         return np.bincount(actions).max() / len(actions)
 
     cold, warm, hot = (share_of_the_commonest(f",temperature={points}") for points in (1e-6, 0.05, 100))
-    assert cold == pytest.approx(share_of_the_commonest(""), abs=0.1)  # ties are broken at random
+    assert cold == pytest.approx(share_of_the_commonest(",temperature=0"), abs=0.1)  # ties fall at random
     assert cold > warm > hot and hot < 0.25
     with pytest.raises(BadInputError, match="temperature needs simulations=0"):
         bee_agents.make("champion:temperature=1")
+
+
+def test_the_shipped_network_of_pollen_mixes_unless_it_is_told_not_to():
+    game = bee_envs.load("pollen")
+
+    def first_actions(settings):
+        return bee_agents.make(f"champion:simulations=0{settings}", 0).act_batch(game.batch(200, 0)).tolist()
+
+    stored = default_settings(game)["temperature"]
+    assert first_actions("") == first_actions(f",temperature={stored}") != first_actions(",temperature=0")
 
 
 def test_its_analysis_is_of_legal_actions():

@@ -14,7 +14,7 @@ from bee_envs.engine import Game
 from bee_envs.engine.agents import act_in_batch, make_agent
 
 #: Tune nothing on these deals.
-SEED = 577_215
+SEED = 662_607
 #: A searcher is narrowed until its least search takes no more than this share of its time.
 LEAST_SEARCH = 0.8
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bee_agents.networks.tuning import sparse_search
+from bee_agents.networks.tuning import shipped_search
 from bee_agents.networks.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
 from bee_envs.engine import require
 from bee_training.runs import read_run
@@ -23,7 +23,7 @@ def ship(run: Path, folder: Path = SHIPPED) -> Path:
     neutral = f"--out runs/{metadata['game']}-{stored.agent}"  # where the run was kept is nobody's concern
     metadata["command"] = re.sub(r"--out ('[^']*'|\S+)", neutral, metadata["command"])
     if stored.algo == "zero":  # the search may have been tuned since the run began
-        metadata["search"] = json.dumps(sparse_search(metadata["game"]))
+        metadata["search"] = json.dumps(shipped_search(metadata["game"]))
     halves = {name: tensor.astype(np.float16) for name, tensor in tensors.items()}
     size = sum(tensor.nbytes for tensor in halves.values()) + 2 * len(str(metadata))
     require(size <= MAX_BYTES, f"the weights of {run} take {size:,} bytes; the most is {MAX_BYTES:,}")

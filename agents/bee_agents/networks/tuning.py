@@ -18,12 +18,14 @@ _SPARSE_SEARCH = {
 }
 #: What differs in our games: a budget that takes no longer than the first release's `champion` did.
 _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
-    "queenz": {"beam": 32},
+    "queenz": {"simulations": 60, "beam": 32, "candidates": 16, "rollout_beam": 3, "rounds": 3},
     "radioactive_bees": {"simulations": 24, "beam": 8, "rollout_beam": 1},
-    "planet_bee": {"simulations": 16, "beam": 8, "candidates": 4, "rollout_beam": 1},
+    "planet_bee": {"simulations": 24, "beam": 8, "rollout_beam": 1},
     "pollen": {"simulations": 54, "beam": 8},
-    "petrichor": {"simulations": 36, "beam": 8, "candidates": 6, "rollout_beam": 1},
+    "petrichor": {"simulations": 48, "beam": 16, "candidates": 12, "rollout_beam": 1},
 }
+#: The temperature of a shipped network, in a game where a rival could learn to read one that never mixed.
+_SHIPPED_TEMPERATURE = {"pollen": 0.03}
 
 #: For the network of `--algo value`, where the defaults of `SearchHints` do not suit it: a budget that costs
 #: 5 to 25 ms a turn. Runs stored without metadata play by these too, so they may not change.
@@ -41,6 +43,14 @@ _FEWEST_REPLIES = 4
 def sparse_search(game_name: str) -> dict[str, Any]:
     """Every setting of the search, for a network of `--algo zero`."""
     return _SPARSE_SEARCH | _SPARSE_SEARCH_IN.get(game_name, {})
+
+
+def shipped_search(game_name: str) -> dict[str, Any]:
+    """The same, for the network that comes with the package."""
+    search = sparse_search(game_name)
+    if game_name in _SHIPPED_TEMPERATURE:
+        search["temperature"] = _SHIPPED_TEMPERATURE[game_name]
+    return search
 
 
 def _hinted(hints: SearchHints) -> dict[str, Any]:
