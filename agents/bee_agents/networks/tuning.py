@@ -22,7 +22,7 @@ _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
     "radioactive_bees": {"simulations": 24, "beam": 8, "rollout_beam": 1},
     "planet_bee": {"simulations": 24, "beam": 8, "rollout_beam": 1},
     "pollen": {"simulations": 54, "beam": 8},
-    "petrichor": {"simulations": 48, "beam": 16, "candidates": 12, "rollout_beam": 1},
+    "petrichor": {"simulations": 44, "beam": 12, "candidates": 12, "rollout_beam": 1},
 }
 #: The temperature of a shipped network, in a game where a rival could learn to read one that never mixed.
 _SHIPPED_TEMPERATURE = {"pollen": 0.03}
