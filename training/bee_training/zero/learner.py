@@ -51,8 +51,8 @@ class ZeroSettings(Settings):
     temperature: float = Field(0.02, ge=0, le=10)
     first_temperature: float = Field(0.3, ge=0, le=10)
     exploring: float = Field(0.3, gt=0, le=1)
-    #: In each game of self-play, a seat has at least this much noise half of the time. The network then
-    #: keeps meeting the positions that its own best play avoids, and that a rival may steer for.
+    #: In each game of self-play with rivals, a seat has at least this much noise half of the time. The
+    #: network then keeps meeting the positions that its own best play avoids, and that a rival may steer for.
     hot_temperature: float = Field(0.0, ge=0, le=10)
     #: Each game of self-play begins with up to this many random moves.
     opening_moves: int = Field(0, ge=0, le=10_000)

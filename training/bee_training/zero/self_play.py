@@ -131,7 +131,9 @@ def play_games(
         deal(world, rule_set, next_word(player.rng, 0))
         begin_history(history)
         opening = below(player.rng, 0, style.opening_moves + 1) if style.opening_moves else 0
-        hot_seats = below(player.rng, 0, bit(rule_set.players)) if style.hot_temperature else 0
+        hot_seats = 0
+        if style.hot_temperature and rule_set.players > 1:
+            hot_seats = below(player.rng, 0, bit(rule_set.players))
         while not world.is_over:
             temperature = style.temperature
             if opening > 0:
