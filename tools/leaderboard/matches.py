@@ -171,9 +171,8 @@ class Board:
         if not (place / "wins.json").exists():
             train_afresh(game, place / "run", minutes=RESPONSE_MINUTES, opponent=player.name(game))
             names = [f"{place / 'run'}:simulations=0", player.name(game)]
-            match = run_arena(
-                game, names, self._size(LONG), SEED, workers=self._workers, opening_turns=opening_turns(game)
-            )
+            # No random opening turns: the response has trained from the game's own start.
+            match = run_arena(game, names, self._size(LONG), SEED, workers=self._workers)
             write_json(place / "wins.json", describe_wins(match.agents[0]))
         return str(read_json(place / "wins.json"))
 
