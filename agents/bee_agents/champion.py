@@ -1,5 +1,6 @@
 """`champion`: a search guided by a value network, from `bee train --algo zero` or `--algo value`."""
 
+import functools
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,13 +11,14 @@ from pydantic import Field, model_validator
 
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.networks import correction, sparse
-from bee_agents.networks.tuning import correction_search, sparse_search
+from bee_agents.networks.tuning import WIDENS_WITH_TIME, correction_search, sparse_search
 from bee_agents.networks.weights import Weights, read_weights, shipped_file, shipped_weights
 from bee_agents.search.barring import barred_bits
 from bee_agents.search.beam import Scope, TurnSpace, best_first_actions, new_turn_space
 from bee_agents.search.budget import Budget, in_chunks
 from bee_agents.search.plans import Plan, PlanSpace, follow_plans, plan_best_lines
 from bee_agents.search.rollouts import PROPOSALS, Breadth, RolloutSearch, search_with_rollouts
+from bee_agents.search.widening import WideningSearch
 from bee_agents.settings import (
     AgentSettings,
     Kinds,
@@ -76,9 +78,17 @@ def default_settings(game: Game, weights: Weights | None = None) -> dict[str, An
     )
 
 
+def _best_first(breadth: Breadth) -> Scope:
+    return Scope(breadth.beam, breadth.candidates, False, is_best_first=True)
+
+
+def _sparse_search(game: Game, networks: Array, scale: float, breadth: Breadth) -> RolloutSearch:
+    return RolloutSearch(game, _search_by_sparse, networks, scale, breadth, _best_first(breadth))
+
+
 @dataclass
 class _Workspace:
-    search: RolloutSearch
+    search: RolloutSearch | WideningSearch
     simulations: int | None
     plans: PlanSpace
     #: The kernel that chooses without simulations, and its last argument.
@@ -134,6 +144,12 @@ class ChampionAgent(SeededAgent):
         if self._workspace:
             self._workspace[1].plans.plans.fill(0)
 
+    def _widens(self, game: Game) -> bool:
+        """Only where time alone is its budget, and it was given no breadth to keep."""
+        is_timed = self.ms is not None and self.simulations is None
+        has_breadth = not self._given.keys().isdisjoint(Breadth._fields)
+        return is_timed and not has_breadth and game.spec.original.name in WIDENS_WITH_TIME
+
     def _new_workspace(self, game: Game) -> _Workspace:
         weights = self._weights or shipped_weights("champion", game)
         weights.check_game(game)
@@ -147,8 +163,9 @@ class ChampionAgent(SeededAgent):
         if sparse.is_sparse(weights):
             flat, scale = sparse.join(game, weights)
             networks = sparse.new_network(game, flat, scale, trust)
-            proposing = Scope(breadth.beam, breadth.candidates, False, is_best_first=True)
-            search = RolloutSearch(game, _search_by_sparse, networks, scale, breadth, proposing)
+            proposing = _best_first(breadth)
+            make = functools.partial(_sparse_search, game, networks, scale)
+            search = WideningSearch(make, breadth) if self._widens(game) else make(breadth)
             planning = proposing if temperature else proposing._replace(wanted=1)
             plan, turn_search = _plan_by_sparse, (turns, planning, networks)
         else:

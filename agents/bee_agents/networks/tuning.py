@@ -24,6 +24,8 @@ _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
     "pollen": {"simulations": 54, "beam": 8},
     "petrichor": {"simulations": 44, "beam": 12, "candidates": 12, "rollout_beam": 1},
 }
+#: The games where more time goes on a wider search. Without luck, more simulations only drown the prior.
+WIDENS_WITH_TIME = frozenset({"radioactive_bees"})
 #: The temperature of a shipped network, in a game where a rival could learn to read one that never mixed.
 _SHIPPED_TEMPERATURE = {"pollen": 0.03}
 
