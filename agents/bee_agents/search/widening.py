@@ -34,7 +34,7 @@ class WideningSearch:
 
     def __init__(self, make: Callable[[Breadth], RolloutSearch], breadth: Breadth) -> None:
         self._search_of = functools.cache(lambda factor: make(widened(breadth, factor)))
-        self._search_of(1)  # compiles now, and not in the first turn's time
+        self._search_of(1)  # links the kernel now, and not in the first turn's time
 
     def run(self, roots: Array, seed: int, budget: Budget, thorough: bool) -> tuple[Array, Array]:
         """As `RolloutSearch.run`, for a budget that has a deadline."""
