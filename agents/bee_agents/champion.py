@@ -11,7 +11,7 @@ from pydantic import Field, model_validator
 
 from bee_agents.base import SeededAgent, choice_seed
 from bee_agents.networks import correction, sparse
-from bee_agents.networks.tuning import WIDENS_WITH_TIME, correction_search, sparse_search
+from bee_agents.networks.tuning import WIDENS_FROM, at_table, correction_search, sparse_search
 from bee_agents.networks.weights import Weights, read_weights, shipped_file, shipped_weights
 from bee_agents.search.barring import barred_bits
 from bee_agents.search.beam import Scope, TurnSpace, best_first_actions, new_turn_space
@@ -71,11 +71,9 @@ def default_settings(game: Game, weights: Weights | None = None) -> dict[str, An
     weights = weights or shipped_weights("champion", game)
     checked = ChampionSettings.checked(f"{weights.path}: its search", **weights.search)
     stored = checked.model_dump(exclude_none=True, exclude={"ms", "barred"})
-    return (
-        sparse_search(game.spec.original.name) | stored
-        if sparse.is_sparse(weights)
-        else correction_search(game, stored)
-    )
+    if sparse.is_sparse(weights):
+        return at_table(sparse_search(game.spec.original.name) | stored, game.num_players)
+    return correction_search(game, stored)
 
 
 def _best_first(breadth: Breadth) -> Scope:
@@ -144,11 +142,11 @@ class ChampionAgent(SeededAgent):
         if self._workspace:
             self._workspace[1].plans.plans.fill(0)
 
-    def _widens(self, game: Game) -> bool:
-        """Only where time alone is its budget, and it was given no breadth to keep."""
+    def _widens_from(self, game: Game) -> Breadth | None:
+        """It widens only where time alone is its budget, and it was given no breadth to keep."""
         is_timed = self.ms is not None and self.simulations is None
         has_breadth = not self._given.keys().isdisjoint(Breadth._fields)
-        return is_timed and not has_breadth and game.spec.original.name in WIDENS_WITH_TIME
+        return WIDENS_FROM.get(game.spec.original.name) if is_timed and not has_breadth else None
 
     def _new_workspace(self, game: Game) -> _Workspace:
         weights = self._weights or shipped_weights("champion", game)
@@ -165,7 +163,8 @@ class ChampionAgent(SeededAgent):
             networks = sparse.new_network(game, flat, scale, trust)
             proposing = _best_first(breadth)
             make = functools.partial(_sparse_search, game, networks, scale)
-            search = WideningSearch(make, breadth) if self._widens(game) else make(breadth)
+            narrowest = self._widens_from(game)
+            search = WideningSearch(make, narrowest) if narrowest else make(breadth)
             planning = proposing if temperature else proposing._replace(wanted=1)
             plan, turn_search = _plan_by_sparse, (turns, planning, networks)
         else:

@@ -163,6 +163,13 @@ def test_wrong_weights_are_refused(tmp_path, change, message):
         bee_agents.make(f"champion:path={tmp_path / 'w.safetensors'}").reset(bee_envs.load("pollen"), 0, 0)
 
 
+def test_a_larger_table_gets_fewer_simulations_except_with_released_weights():
+    games = [bee_envs.load("petrichor", players=players) for players in (1, 2, 3, 4, 5)]
+    assert [default_settings(game)["simulations"] for game in games] == [44, 44, 30, 22, 18]
+    released = read_weights(released_file("petrichor"), "champion")
+    assert {default_settings(game, released)["simulations"] for game in games} == {110}
+
+
 def test_the_weights_carry_the_default_settings_and_given_ones_come_first(tmp_path):
     game, path = bee_envs.load("pollen"), tmp_path / "w.safetensors"
     tensors, metadata = read_tensors(released_file("pollen"))

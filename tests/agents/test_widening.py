@@ -9,7 +9,8 @@ import bee_envs
 from bee_agents.search.rollouts import Breadth, RolloutSearch
 
 RADIOACTIVE = bee_envs.load("radioactive_bees")
-SHIPPED = Breadth(beam=8, candidates=8, rollout_beam=1, replies=1, rounds=2)
+SHIPPED = Breadth(beam=16, candidates=8, rollout_beam=4, replies=1, rounds=3)
+NARROWEST = Breadth(beam=8, candidates=8, rollout_beam=1, replies=1, rounds=2)
 THREEFOLD = Breadth(beam=24, candidates=12, rollout_beam=3, replies=1, rounds=3)
 SIXFOLD = Breadth(beam=48, candidates=16, rollout_beam=6, replies=1, rounds=4)
 WIDEST = Breadth(beam=128, candidates=24, rollout_beam=16, replies=1, rounds=6)
@@ -33,10 +34,10 @@ def breadths(monkeypatch):
 @pytest.mark.parametrize(
     ("settings", "expected"),
     [
-        ("ms=500", [SHIPPED]),
-        ("ms=2500", [SHIPPED]),
-        ("ms=4000", [SHIPPED, THREEFOLD, SIXFOLD]),
-        ("ms=60000", [SHIPPED, WIDEST]),
+        ("ms=500", [NARROWEST]),
+        ("ms=2500", [NARROWEST]),
+        ("ms=4000", [NARROWEST, THREEFOLD, SIXFOLD]),
+        ("ms=60000", [NARROWEST, WIDEST]),
         ("ms=4000,simulations=10", [SHIPPED]),
         ("ms=4000,beam=5", [SHIPPED._replace(beam=5)]),
         ("ms=4000,rounds=1", [SHIPPED._replace(rounds=1)]),

@@ -28,6 +28,8 @@ TURN_MS = 10
 RESPONSE_MINUTES = 10
 #: The games in each kind of match, at full size.
 LONG, SHORT, TABLE = 1000, 400, 120
+#: The games whose larger tables need a longer match to tell the two champions apart.
+CLOSE_AT_TABLES = ("queenz", "radioactive_bees")
 PAIRS = [
     (CHAMPION, FIRST_CHAMPION, SHORT),
     (CHAMPION, GREEDY, LONG),
@@ -47,6 +49,17 @@ def describe_wins(agent: Standing) -> str:
 
 def _ms_a_game(match: Result) -> list[float]:
     return [(agent.ms_per_move or 0) * agent.moves / agent.seats for agent in match.agents]
+
+
+def _time_ratio(match: Result) -> str:
+    own_ms, other_ms = _ms_a_game(match)
+    return f"{own_ms / other_ms:.2f}×"
+
+
+def _share(match: Result) -> str:
+    """The first agent's wins, also as a multiple of a fair share."""
+    own, players = match.agents[0], sum(agent.seats for agent in match.agents) / match.games
+    return f"{describe_wins(own)}, {own.win_rate * players:.2f}×"
 
 
 def _cells(match: Result) -> list[str]:
@@ -82,10 +95,7 @@ class Board:
         for game in self.games:
             for player, other, games in PAIRS:
                 match = self.match(game, [player, other], games)
-                own_ms, other_ms = _ms_a_game(match)
-                rows.append(
-                    [game.spec.title, player.label, other.label, *_cells(match), f"{own_ms / other_ms:.2f}×"]
-                )
+                rows.append([game.spec.title, player.label, other.label, *_cells(match), _time_ratio(match)])
         yield markdown_table(("Game", "Player", "Against", "Games", WINS, "Mean scores", "Time a game"), rows)
 
     def headlines(self) -> Iterator[str]:
@@ -125,14 +135,15 @@ class Board:
     def tables(self) -> Iterator[str]:
         rows = []
         for game in self._at(range(3, 100)):
-            cells = []
-            for pair in ((CHAMPION, FIRST_CHAMPION), (NETWORK, GREEDY), (PPO, GREEDY)):
-                match = self.match(game, pair, TABLE)
-                own = match.agents[0]
-                cells.append(f"{describe_wins(own)}, {own.win_rate * game.num_players:.2f}×")
-            rows.append([game.spec.title, str(game.num_players), str(match.games), *cells])
-        among = "`champion` among first champions", "Its network among `greedy`", "`ppo` among `greedy`"
-        yield markdown_table(("Game", "Players", "Games", *among), rows)
+            deals = math.ceil((SHORT if game.name in CLOSE_AT_TABLES else TABLE) / game.num_players)
+            games = deals * game.num_players
+            champions = self.match(game, (CHAMPION, FIRST_CHAMPION), games)
+            others = [self.match(game, (player, GREEDY), games) for player in (NETWORK, PPO)]
+            cells = [_share(champions), _time_ratio(champions), *map(_share, others)]
+            rows.append([game.spec.title, str(game.num_players), str(champions.games), *cells])
+        champion = "`champion` among first champions", "Its time a game"
+        among_greedy = "Its network among `greedy`", "`ppo` among `greedy`"
+        yield markdown_table(("Game", "Players", "Games", *champion, *among_greedy), rows)
 
     def solo(self) -> Iterator[str]:
         rows = []

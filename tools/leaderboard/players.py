@@ -17,6 +17,8 @@ from bee_envs.engine.agents import act_in_batch, make_agent
 SEED = 662_607
 #: A searcher is narrowed until its least search takes no more than this share of its time.
 LEAST_SEARCH = 0.8
+#: The `ms` with which a searcher makes its least search.
+NO_TIME = 0.001
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ def pace(game: Game, player: Player, games: int) -> tuple[float, float]:
 def _narrowed(game: Game, player: Player, turn_ms: float) -> Player:
     """While its least search would take too long, it keeps to one round, and then halves its beam."""
     beam = player.beam(game)
-    while beam > 1 and pace(game, player.changed(simulations=1), 2)[0] > LEAST_SEARCH * turn_ms:
+    while beam > 1 and pace(game, player.changed(ms=NO_TIME), 2)[0] > LEAST_SEARCH * turn_ms:
         beam = beam // 2 if "rounds" in player.settings else beam
         player = player.changed(rounds=1, beam=beam)
     return player

@@ -1,9 +1,11 @@
 """The search settings that suit each kind of network. Training writes them into the weights' metadata."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
 from bee_agents.search.beam import MAX_BEAM, MAX_CANDIDATES
+from bee_agents.search.rollouts import Breadth
 from bee_envs.engine import Game, SearchHints
 
 #: For the network of `--algo zero`. It ranks half-made turns well, so narrow beams do.
@@ -19,13 +21,14 @@ _SPARSE_SEARCH = {
 #: What differs in our games: a budget that takes no longer than the first release's `champion` did.
 _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
     "queenz": {"simulations": 60, "beam": 32, "candidates": 16, "rollout_beam": 3, "rounds": 3},
-    "radioactive_bees": {"simulations": 24, "beam": 8, "rollout_beam": 1},
+    "radioactive_bees": {"simulations": 1, "beam": 16, "rollout_beam": 4, "rounds": 3},
     "planet_bee": {"simulations": 24, "beam": 8, "rollout_beam": 1},
     "pollen": {"simulations": 54, "beam": 8},
     "petrichor": {"simulations": 44, "beam": 12, "candidates": 12, "rollout_beam": 1},
 }
-#: The games where more time goes on a wider search. Without luck, more simulations only drown the prior.
-WIDENS_WITH_TIME = frozenset({"radioactive_bees"})
+#: The games where more time goes on a wider search, and the narrow one that it begins with. Without luck,
+#: more simulations only drown the prior.
+WIDENS_FROM = {"radioactive_bees": Breadth(beam=8, candidates=8, rollout_beam=1, replies=1, rounds=2)}
 #: The temperature of a shipped network, in a game where a rival could learn to read one that never mixed.
 _SHIPPED_TEMPERATURE = {"pollen": 0.03}
 
@@ -53,6 +56,14 @@ def shipped_search(game_name: str) -> dict[str, Any]:
     if game_name in _SHIPPED_TEMPERATURE:
         search["temperature"] = _SHIPPED_TEMPERATURE[game_name]
     return search
+
+
+def at_table(search: Mapping[str, Any], players: int) -> dict[str, Any]:
+    """A `zero` network's search for this many players, given that for two.
+
+    A simulation plays the turns of every seat, so a larger table can afford fewer.
+    """
+    return {**search, "simulations": math.ceil(2 * search["simulations"] / max(players, 2))}
 
 
 def _hinted(hints: SearchHints) -> dict[str, Any]:
