@@ -19,7 +19,8 @@ def marked(path, *names):
 
 def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(matches, "TURN_MS", 1)
-    monkeypatch.setattr(matches, "RESPONSE_MINUTES", 0.001)
+    for training in (matches.FROM_NOTHING, matches.FROM_THE_NETWORK):
+        monkeypatch.setitem(training.settings, "minutes", 0.001)
     page, readme = marked(tmp_path / "page.md", *PARTS), marked(tmp_path / "README.md", "strength")
     board = Board([POLLEN], tmp_path / "board", workers=1, shrink=500)
     write_leaderboard(page, board, PARTS, readme)
@@ -29,6 +30,13 @@ def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path,
     assert f"| Pollen | `ppo` | `greedy` | 2 | {rate}" in text and rate in readme.read_text()
     assert "stale" not in text and "`bee train pollen " in text and text.endswith("after\n")
     assert (tmp_path / "pictures" / "learning.png").stat().st_size
+    responses = [json.loads(run.read_text())["settings"] for run in tmp_path.glob("board/*/run/run.json")]
+    assert {(each["opponent"], each["start_from"]) for each in responses} == {
+        ("greedy", None),
+        ("ppo", None),
+        ("champion:simulations=0", None),
+        ("champion:simulations=0", "champion"),
+    }
     write_leaderboard(page, board, PARTS)
     assert page.read_text() == text
 

@@ -1,8 +1,9 @@
 """`Board`: plays the leaderboard's matches into a folder, and gives their tables."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from bee_benchmarks.arena import Result, Standing, run_arena, run_suite
 from bee_benchmarks.arena.ladders import read_suite
@@ -24,8 +25,20 @@ from tools.leaderboard.players import (
 )
 from tools.measure_zero import train_afresh
 
+
+class Response(NamedTuple):
+    """How a best response is trained."""
+
+    label: str
+    settings: Mapping[str, Any]
+
+
+FROM_NOTHING = Response("response", {"minutes": 10})
+#: It takes small steps and explores little, so that it keeps what the network knows.
+FROM_THE_NETWORK = Response(
+    "carried-on", {"minutes": 5, "start_from": "champion", "first_temperature": 0.02, "learning_rate": 2e-4}
+)
 TURN_MS = 10
-RESPONSE_MINUTES = 10
 #: The games in each kind of match, at full size.
 LONG, SHORT, TABLE = 1000, 400, 120
 #: The games whose larger tables need a longer match to tell the two champions apart.
@@ -177,10 +190,10 @@ class Board:
         labels = "`first_legal`", "`greedy`", "The network", "`champion`", *(each.label for each in players)
         yield markdown_table(("Game", *labels), rows)
 
-    def _response(self, game: Game, player: Player) -> str:
-        place = self._place(game, [player], f"response-{self._size(LONG)}")
+    def _response(self, game: Game, player: Player, training: Response = FROM_NOTHING) -> str:
+        place = self._place(game, [player], f"{training.label}-{self._size(LONG)}")
         if not (place / "wins.json").exists():
-            train_afresh(game, place / "run", minutes=RESPONSE_MINUTES, opponent=player.name(game))
+            train_afresh(game, place / "run", opponent=player.name(game), **training.settings)
             names = [f"{place / 'run'}:simulations=0", player.name(game)]
             # No random opening turns: the response has trained from the game's own start.
             match = run_arena(game, names, self._size(LONG), SEED, workers=self._workers)
@@ -188,8 +201,13 @@ class Board:
         return str(read_json(place / "wins.json"))
 
     def exploitability(self) -> Iterator[str]:
-        players = GREEDY, PPO, NETWORK
-        rows = [[game.spec.title, *(self._response(game, each) for each in players)] for game in self.games]
-        yield markdown_table(
-            ("Game", "Against `greedy`", "Against `ppo`", "Against the champion's network"), rows
-        )
+        rows = [
+            [
+                game.spec.title,
+                *(self._response(game, player) for player in (GREEDY, PPO, NETWORK)),
+                self._response(game, NETWORK, FROM_THE_NETWORK),
+            ]
+            for game in self.games
+        ]
+        against = "Against `greedy`", "Against `ppo`", "Against the network"
+        yield markdown_table(("Game", *against, "The same, starting from a copy"), rows)
