@@ -19,8 +19,8 @@ def marked(path, *names):
 
 def test_it_writes_the_measured_figures_and_carries_on_from_its_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(matches, "TURN_MS", 1)
-    for training in (matches.FROM_NOTHING, matches.FROM_THE_NETWORK):
-        monkeypatch.setitem(training.settings, "minutes", 0.001)
+    for training in (matches.FROM_NOTHING, matches.FROM_A_COPY):
+        monkeypatch.setitem(training, "minutes", 0.001)
     page, readme = marked(tmp_path / "page.md", *PARTS), marked(tmp_path / "README.md", "strength")
     board = Board([POLLEN], tmp_path / "board", workers=1, shrink=500)
     write_leaderboard(page, board, PARTS, readme)
@@ -59,3 +59,18 @@ def test_new_weights_are_not_given_old_results(tmp_path, monkeypatch):
         (tmp_path / "weights").write_text(weights)
         board.match(POLLEN, [players.NETWORK, players.GREEDY], 2)
     assert len(list((tmp_path / "board").glob("*-champion-*"))) == 2
+
+
+def test_new_default_settings_are_not_given_old_results(monkeypatch):
+    before = [player.digest(POLLEN) for player in (players.CHAMPION, players.FIRST_CHAMPION)]
+    monkeypatch.setattr(players, "default_settings", lambda game: {"simulations": 3})
+    assert players.CHAMPION.digest(POLLEN) != before[0]
+    assert players.FIRST_CHAMPION.digest(POLLEN) == before[1]
+
+
+def test_only_a_searcher_that_does_not_widen_is_narrowed_to_fit_its_time(monkeypatch):
+    monkeypatch.setattr(players, "pace", lambda *_: (10.0, 30.0))
+    widening, _ = players.fit_to_time(bee_envs.load("radioactive_bees"), players.CHAMPION, 1)
+    narrowed, _ = players.fit_to_time(POLLEN, players.CHAMPION, 1)
+    assert widening.keys() == {"ms"}
+    assert (narrowed["beam"], narrowed["rounds"]) == (1, 1)

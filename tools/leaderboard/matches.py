@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from bee_benchmarks.arena import Result, Standing, run_arena, run_suite
 from bee_benchmarks.arena.ladders import read_suite
@@ -25,19 +25,10 @@ from tools.leaderboard.players import (
 )
 from tools.measure_zero import train_afresh
 
-
-class Response(NamedTuple):
-    """How a best response is trained."""
-
-    label: str
-    settings: Mapping[str, Any]
-
-
-FROM_NOTHING = Response("response", {"minutes": 10})
-#: It takes small steps and explores little, so that it keeps what the network knows.
-FROM_THE_NETWORK = Response(
-    "carried-on", {"minutes": 5, "start_from": "champion", "first_temperature": 0.02, "learning_rate": 2e-4}
-)
+#: How a best response is trained.
+FROM_NOTHING = {"minutes": 10}
+#: This one takes small steps and explores little, so that it keeps what the network knows.
+FROM_A_COPY = {"minutes": 5, "start_from": "champion", "first_temperature": 0.02, "learning_rate": 2e-4}
 TURN_MS = 10
 #: The games in each kind of match, at full size.
 LONG, SHORT, TABLE = 1000, 400, 120
@@ -190,10 +181,11 @@ class Board:
         labels = "`first_legal`", "`greedy`", "The network", "`champion`", *(each.label for each in players)
         yield markdown_table(("Game", *labels), rows)
 
-    def _response(self, game: Game, player: Player, training: Response = FROM_NOTHING) -> str:
-        place = self._place(game, [player], f"{training.label}-{self._size(LONG)}")
+    def _response(self, game: Game, player: Player, training: Mapping[str, Any]) -> str:
+        kind = "-".join(map(str, ["response", *training.values(), self._size(LONG)]))
+        place = self._place(game, [player], kind)
         if not (place / "wins.json").exists():
-            train_afresh(game, place / "run", opponent=player.name(game), **training.settings)
+            train_afresh(game, place / "run", opponent=player.name(game), **training)
             names = [f"{place / 'run'}:simulations=0", player.name(game)]
             # No random opening turns: the response has trained from the game's own start.
             match = run_arena(game, names, self._size(LONG), SEED, workers=self._workers)
@@ -204,10 +196,10 @@ class Board:
         rows = [
             [
                 game.spec.title,
-                *(self._response(game, player) for player in (GREEDY, PPO, NETWORK)),
-                self._response(game, NETWORK, FROM_THE_NETWORK),
+                *(self._response(game, player, FROM_NOTHING) for player in (GREEDY, PPO, NETWORK)),
+                self._response(game, NETWORK, FROM_A_COPY),
             ]
             for game in self.games
         ]
         against = "Against `greedy`", "Against `ppo`", "Against the network"
-        yield markdown_table(("Game", *against, "The same, starting from a copy"), rows)
+        yield markdown_table(("Game", *against, "Against the network, from a copy of it"), rows)

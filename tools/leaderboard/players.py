@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bee_agents.champion import default_settings
+from bee_agents.networks.tuning import WIDENS_FROM
 from bee_agents.networks.weights import read_weights, shipped_file
 from bee_benchmarks.arena.ladders import SUITES
 from bee_envs.engine import Game
@@ -17,8 +18,6 @@ from bee_envs.engine.agents import act_in_batch, make_agent
 SEED = 662_607
 #: A searcher is narrowed until its least search takes no more than this share of its time.
 LEAST_SEARCH = 0.8
-#: The `ms` with which a searcher makes its least search.
-NO_TIME = 0.001
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,10 @@ class Player:
     family: str
     settings: Mapping[str, Any] = field(default_factory=dict)
     is_released: bool = False  # it has the first release's weights, which suite 1 keeps
+
+    @property
+    def is_new_champion(self) -> bool:
+        return self.family == "champion" and not self.is_released
 
     def changed(self, **settings: Any) -> "Player":
         return replace(self, settings={**self.settings, **settings})
@@ -44,7 +47,8 @@ class Player:
     def digest(self, game: Game) -> str:
         """Of all that it plays by."""
         weights = self._weights(game)
-        text = repr((self.family, sorted(self.settings.items()), game.spec.search)).encode()
+        settings = {**(default_settings(game) if self.is_new_champion else {}), **self.settings}
+        text = repr((self.family, sorted(settings.items()), game.spec.search)).encode()
         return hashlib.sha256(text + (weights.read_bytes() if weights.is_file() else b"")).hexdigest()[:6]
 
     def beam(self, game: Game) -> int:
@@ -79,8 +83,10 @@ def pace(game: Game, player: Player, games: int) -> tuple[float, float]:
 
 def _narrowed(game: Game, player: Player, turn_ms: float) -> Player:
     """While its least search would take too long, it keeps to one round, and then halves its beam."""
+    if player.is_new_champion and game.name in WIDENS_FROM:
+        return player  # it begins narrow, and a given breadth would stop it widening
     beam = player.beam(game)
-    while beam > 1 and pace(game, player.changed(ms=NO_TIME), 2)[0] > LEAST_SEARCH * turn_ms:
+    while beam > 1 and pace(game, player.changed(simulations=1), 2)[0] > LEAST_SEARCH * turn_ms:
         beam = beam // 2 if "rounds" in player.settings else beam
         player = player.changed(rounds=1, beam=beam)
     return player

@@ -19,6 +19,7 @@ _SPARSE_SEARCH = {
     "trust": 1,
 }
 #: What differs in our games: a budget that takes no longer than the first release's `champion` did.
+#: Every line that is still a candidate is simulated once after each halving, however small the budget.
 _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
     "queenz": {"simulations": 60, "beam": 32, "candidates": 16, "rollout_beam": 3, "rounds": 3},
     "radioactive_bees": {"simulations": 1, "beam": 16, "rollout_beam": 4, "rounds": 3},
