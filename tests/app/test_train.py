@@ -9,6 +9,7 @@ import pytest
 
 from bee_app.cli import main
 from bee_app.demo import demo
+from tests.app.test_cli import refusal
 
 
 @pytest.fixture(autouse=True)
@@ -66,9 +67,7 @@ def test_it_trains_resumes_and_records_its_commands(capsys):
     ],
 )
 def test_a_mistake_is_one_line_and_creates_nothing(arguments, message, capsys):
-    assert main(["train", *arguments.split(), "--out", "run"]) == 2
-    printed = capsys.readouterr()
-    assert message in printed.err and printed.err.count("\n") == 1 and not printed.out
+    assert message in refusal(capsys, "train", *arguments.split(), "--out", "run")
     assert not list(Path().iterdir())
 
 
