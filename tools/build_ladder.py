@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from bee_agents.champion import default_settings
-from bee_agents.networks.weights import shipped_file
+from bee_agents.networks.weights import shipped_choice
 from bee_agents.search.beam import MAX_CANDIDATES
 from bee_benchmarks.arena import run_arena
 from bee_benchmarks.arena.agent_files import sha256_of
@@ -96,7 +96,7 @@ class LadderBuilder:
     def _play(self, rung: Rung, other: Rung, games: int, seed: int) -> Showing:
         games //= SLOW if re.search("simulations=[1-9]", rung.agent) else 1
         players = rung.agent + other.agent
-        players += sha256_of(shipped_file("champion", self._game.name)) if "champion" in players else ""
+        players += sha256_of(shipped_choice("champion", self._game)) if "champion" in players else ""
         digest = hashlib.sha256(players.encode()).hexdigest()[:6]
         out = self._folder / f"{self._game.name}-{rung.label}-{other.label}-{seed}-{digest}"
         options: dict[str, Any] = {"workers": self._workers, "opening_turns": opening_turns(self._game)}

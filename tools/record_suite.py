@@ -17,7 +17,7 @@ from typing import Any
 import typer
 
 import bee_envs
-from bee_agents.networks.weights import shipped_file
+from bee_agents.networks.weights import shipped_choice, shipped_file
 from bee_benchmarks.arena import ladders as suites
 from bee_benchmarks.arena.agent_files import sha256_of
 from bee_benchmarks.arena.entrants import enter
@@ -54,7 +54,8 @@ def pin_suite(version: int, ladders: Mapping[Game, Sequence[Rung]]) -> None:
         write_text(folder / f"{game.id}.json", json.dumps(game.settings()) + "\n")
         text += _table(f"ladders.{game.id}", {rung.label: rung.agent for rung in rungs})
         text += _table(f"ratings.{game.id}", {rung.label: round(rung.rating) for rung in rungs})
-        copy = Path(shutil.copy(shipped_file("champion", game.name), folder))
+        copy = shipped_file("champion", game.name, folder)
+        shutil.copy(shipped_choice("champion", game), copy)
         weights[copy.name] = sha256_of(copy)
     write_text(folder / "suite.toml", text + _table("weights", weights))
 

@@ -15,7 +15,7 @@ import bee_agents
 import bee_envs
 from bee_agents.champion import default_settings
 from bee_agents.networks.tuning import shipped_search
-from bee_agents.networks.weights import read_tensors, read_weights, shipped_file, write_tensors
+from bee_agents.networks.weights import SHIPPED, read_tensors, read_weights, shipped_file, write_tensors
 from bee_agents.search.rollouts import RolloutSearch
 from bee_benchmarks.arena.ladders import SUITES
 from bee_envs import BadInputError
@@ -33,13 +33,14 @@ def released_file(name):
 @pytest.mark.parametrize("agent", ["ppo", QUICK])
 @pytest.mark.parametrize("name", GAMES)
 def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
-    path = shipped_file(agent.partition(":")[0], name)
-    with safetensors.safe_open(path, "numpy") as file:
-        names, metadata = file.keys(), file.metadata()
-        assert {file.get_slice(key).get_dtype() for key in names} == {"F16"}
-    assert path.stat().st_size <= 3_000_000 and metadata["command"].startswith(f"bee train {name} ")
-    seconds = json.loads(metadata["training"])["progress"]["seconds"]
-    assert seconds < (30 if agent == "ppo" else 60) * 60
+    seconds = 0
+    for path in SHIPPED.glob(f"{name}-{agent.partition(':')[0]}*"):
+        with safetensors.safe_open(path, "numpy") as file:
+            names, metadata = file.keys(), file.metadata()
+            assert {file.get_slice(key).get_dtype() for key in names} == {"F16"}
+        assert path.stat().st_size <= 3_000_000 and metadata["command"].startswith(f"bee train {name} ")
+        seconds += json.loads(metadata["training"])["progress"]["seconds"]
+    assert 0 < seconds < (30 if agent == "ppo" else 60) * 60
     for players in bee_envs.load(name).spec.players:
         batch, player = bee_envs.load(name, players=players).batch(1, 0, False), bee_agents.make(agent, 0)
         while not batch.done[0]:
@@ -50,10 +51,20 @@ def test_the_shipped_weights_are_small_and_play_every_player_count(name, agent):
 @pytest.mark.parametrize("name", GAMES)
 def test_the_shipped_network_has_learnt_every_variant(name):
     game = bee_envs.load(name)
-    assert default_settings(game) == shipped_search(name)
+    has_own = shipped_file("champion", name, players=game.num_players).is_file()
+    assert default_settings(game) == shipped_search(name, game.num_players if has_own else None)
     for options, players in itertools.product(game.spec.variant_options, game.spec.players):
         with contextlib.suppress(BadInputError):  # an option for solo alone
             bee_agents.make(QUICK).reset(game.replace(players=players, **options), 0, 0)
+
+
+@pytest.mark.parametrize(("players", "file"), [(2, "petrichor-champion-2p"), (3, "petrichor-champion")])
+def test_a_player_count_with_a_network_of_its_own_is_played_by_that(players, file):
+    state = bee_envs.load("petrichor", players=players).new_state(0)
+    by_name, by_path = (
+        bee_agents.make(QUICK + path, 0) for path in ("", f",path={SHIPPED / file}.safetensors")
+    )
+    assert by_name.analyse(state) == by_path.analyse(state)
 
 
 @pytest.mark.parametrize("name", ["pollen", "petrichor", "queenz"])

@@ -58,6 +58,7 @@ def test_it_trains_resumes_and_records_its_commands(capsys):
         ("queenz --algo zero --start-from nowhere", "there is no file"),
         ("queenz --algo zero --device cuda", "runs on the processor"),
         ("radioactive_bees --algo zero --players 1 --opponent greedy", "no seat for an opponent"),
+        ("queenz --algo zero --with beam=8 --opponent greedy", "beam is for self-play"),
         ("queenz --minutes 1 --steps 1", "not both"),
         ("queenz --minutes nan", "minutes must be"),
         ("queenz --players 9", "players in queenz"),

@@ -105,7 +105,7 @@ def test_new_shipped_weights_get_a_warning(monkeypatch):
         run_arena("pollen", ["ppo", "random"], 2, out="out")
     Path("newer").write_text("other weights")
     monkeypatch.setattr(
-        entrants, "shipped_file", lambda agent, _: Path("newer" if agent == "ppo" else "none")
+        entrants, "shipped_choice", lambda agent, _: Path("newer" if agent == "ppo" else "none")
     )
     with pytest.warns(UserWarning, match="ppo may have other shipped weights"):
         assert run_arena("pollen", ["ppo", "random"], 2, out="out").games_reused == 2

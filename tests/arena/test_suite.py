@@ -52,7 +52,7 @@ def test_every_setting_of_every_opponent_is_pinned():
 
 
 def test_the_suite_needs_none_of_the_shipped_weights(monkeypatch, tmp_path):
-    monkeypatch.setattr("bee_agents.networks.weights.shipped_file", lambda *_: tmp_path / "gone")
+    monkeypatch.setattr("bee_agents.networks.weights.shipped_choice", lambda *_: tmp_path / "gone")
     recorded = json.loads((MOVES / "1.json").read_text())["ladders"]["pollen-v0"]
     assert record_game(read_suite(1), "pollen-v0") == recorded
 

@@ -54,7 +54,7 @@ def test_an_unknown_part_is_refused(tmp_path):
 
 def test_new_weights_are_not_given_old_results(tmp_path, monkeypatch):
     board = Board([POLLEN], tmp_path / "board", workers=1)
-    monkeypatch.setattr(players, "shipped_file", lambda *_: tmp_path / "weights")
+    monkeypatch.setattr(players, "shipped_choice", lambda *_: tmp_path / "weights")
     for weights in ("old", "old", "new"):
         (tmp_path / "weights").write_text(weights)
         board.match(POLLEN, [players.NETWORK, players.GREEDY], 2)

@@ -1,7 +1,6 @@
 """`--algo zero` as a user meets it. Connect Four is learnt from its observation, and Pollen from features."""
 
 import dataclasses
-import functools
 import json
 import shutil
 import subprocess
@@ -209,14 +208,25 @@ def test_it_starts_only_from_its_own_kind_and_game(pollen, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_champion_names_the_shipped_network_even_beside_a_run_of_that_name(pollen, tmp_path, monkeypatch):
-    shipped = ship(pollen, tmp_path / "shipped")
-    monkeypatch.setattr(learner, "shipped_file", functools.partial(shipped_file, folder=shipped.parent))
+def test_champion_names_the_shipped_network_even_beside_a_run_of_that_name(tmp_path, monkeypatch):
+    shipped = shipped_file("champion", "pollen")
     monkeypatch.chdir(tmp_path)
     learn("champion", 1, "pollen")
     with pytest.warns(UserWarning, match=r"write \./champion"):
         learn("next", 1, "pollen", start_from="champion", **UNTRAINED)
     first, second = (read_tensors(path)[0] for path in (shipped, tmp_path / "next" / WEIGHTS_FILE))
+    assert second["second.weight"] == pytest.approx(first["second.weight"], abs=1e-6)
+
+
+@pytest.mark.parametrize(("mix_players", "players"), [(False, 2), (True, None)])
+def test_a_shipped_network_is_carried_on_and_shipped_for_the_counts_that_are_trained(
+    mix_players, players, tmp_path
+):
+    learn(tmp_path / "run", 1, "petrichor", start_from="champion", mix_players=mix_players, **UNTRAINED)
+    start = shipped_file("champion", "petrichor", players=players)
+    shipped = ship(tmp_path / "run", tmp_path)
+    first, second = (read_tensors(path)[0] for path in (start, shipped))
+    assert shipped.name == start.name
     assert second["second.weight"] == pytest.approx(first["second.weight"], abs=1e-6)
 
 

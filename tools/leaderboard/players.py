@@ -9,7 +9,7 @@ from typing import Any
 
 from bee_agents.champion import default_settings
 from bee_agents.networks.tuning import WIDENS_FROM
-from bee_agents.networks.weights import read_weights, shipped_file
+from bee_agents.networks.weights import read_weights, shipped_choice, shipped_file
 from bee_benchmarks.arena.ladders import SUITES
 from bee_envs.engine import Game
 from bee_envs.engine.agents import act_in_batch, make_agent
@@ -37,7 +37,7 @@ class Player:
     def _weights(self, game: Game) -> Path:
         if self.is_released:
             return shipped_file(self.family, game.name, SUITES / "1")
-        return shipped_file(self.family, game.name)
+        return shipped_choice(self.family, game)
 
     def name(self, game: Game) -> str:
         settings = {**self.settings, **({"path": self._weights(game)} if self.is_released else {})}

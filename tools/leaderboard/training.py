@@ -15,14 +15,22 @@ from bee_training import curve
 LEARNERS = {"champion": "champion, no search", "ppo": "ppo"}
 
 
-def _training_of(agent: str, game: Game) -> dict[str, Any]:
-    metadata = read_tensors(shipped_file(agent, game.name))[1]
+def _training_of(file: Path) -> dict[str, Any]:
+    metadata = read_tensors(file)[1]
     return {"command": metadata["command"], **json.loads(metadata["training"])}
+
+
+def _files_of(agent: str, game: Game) -> list[Path]:
+    """That for every player count, and then any for one count."""
+    files = [shipped_file(agent, game.name, players=count) for count in (None, *game.spec.players)]
+    return [file for file in files if file.is_file()]
 
 
 def training_table(games: Sequence[Game]) -> str:
     rows = []
-    for run in (_training_of(agent, game) for game in games for agent in LEARNERS):
+    for run in (
+        _training_of(file) for game in games for agent in LEARNERS for file in _files_of(agent, game)
+    ):
         done = run["progress"]
         rows.append(
             [f"`{run['command']}`", f"{done['seconds'] / 60:.1f}", f"{done['steps']:,}", f"{done['games']:,}"]
@@ -35,7 +43,8 @@ def draw_curves(games: Sequence[Game], path: Path) -> None:
     row = figure.subplots(1, len(games), sharey=True, squeeze=False)[0]
     for game, axes in zip(games, row, strict=True):
         for agent, label in LEARNERS.items():
-            curve.plot(axes, [curve.Point(**point) for point in _training_of(agent, game)["curve"]], label)
+            points = _training_of(shipped_file(agent, game.name))["curve"]
+            curve.plot(axes, [curve.Point(**point) for point in points], label)
         axes.set_title(game.spec.title, fontsize="medium")
     row[0].set_ylabel("wins against greedy, %")
     row[0].legend(loc="lower right", fontsize="small")

@@ -30,8 +30,13 @@ _SPARSE_SEARCH_IN: dict[str, dict[str, Any]] = {
 #: The games where more time goes on a wider search, and the narrow one that it begins with. Without luck,
 #: more simulations only drown the prior.
 WIDENS_FROM = {"radioactive_bees": Breadth(beam=8, candidates=8, rollout_beam=1, replies=1, rounds=2)}
-#: The temperature of a shipped network, in a game where a rival could learn to read one that never mixed.
-_SHIPPED_TEMPERATURE = {"pollen": 0.03}
+#: What differs for a shipped network, by its game and its own player count, if it has one.
+#: It has a temperature where a rival could learn to read one that never mixed.
+_SHIPPED_SEARCH: dict[tuple[str, int | None], dict[str, Any]] = {
+    ("pollen", None): {"temperature": 0.03},
+    ("radioactive_bees", 2): {"temperature": 0.1},
+    ("petrichor", 2): {"simulations": 50},
+}
 
 #: For the network of `--algo value`, where the defaults of `SearchHints` do not suit it: a budget that costs
 #: 5 to 25 ms a turn. Runs stored without metadata play by these too, so they may not change.
@@ -51,12 +56,9 @@ def sparse_search(game_name: str) -> dict[str, Any]:
     return _SPARSE_SEARCH | _SPARSE_SEARCH_IN.get(game_name, {})
 
 
-def shipped_search(game_name: str) -> dict[str, Any]:
-    """The same, for the network that comes with the package."""
-    search = sparse_search(game_name)
-    if game_name in _SHIPPED_TEMPERATURE:
-        search["temperature"] = _SHIPPED_TEMPERATURE[game_name]
-    return search
+def shipped_search(game_name: str, players: int | None = None) -> dict[str, Any]:
+    """The same, for a network that comes with the package: that for every count, or for these `players`."""
+    return sparse_search(game_name) | _SHIPPED_SEARCH.get((game_name, players), {})
 
 
 def at_table(search: Mapping[str, Any], players: int) -> dict[str, Any]:

@@ -184,14 +184,23 @@ def read_weights(path: str | os.PathLike[str], agent: str) -> Weights:
     return Weights(file, tensors, game_id, options, components, search, other_options)
 
 
-def shipped_file(agent: str, game: str, folder: Path = SHIPPED) -> Path:
-    return folder / f"{game}-{agent}.safetensors"
+def shipped_file(agent: str, game: str, folder: Path = SHIPPED, players: int | None = None) -> Path:
+    """Where the weights for every player count lie, or else those for these `players` alone."""
+    count = "" if players is None else f"-{players}p"
+    return folder / f"{game}-{agent}{count}.safetensors"
+
+
+def shipped_choice(agent: str, game: Game) -> Path:
+    """The file for this game's player count if one is shipped, and otherwise the one for every count."""
+    name = game.spec.original.name
+    own = shipped_file(agent, name, players=game.num_players)
+    return own if own.is_file() else shipped_file(agent, name)
 
 
 def shipped_weights(agent: str, game: Game) -> Weights:
     """The weights that a bare `ppo` or `champion` plays with."""
     algo = "zero" if agent == "champion" else agent
-    file = shipped_file(agent, game.spec.original.name)
+    file = shipped_choice(agent, game)
     require(
         file.is_file(),
         f"no {agent} weights are shipped for {game.name}: "

@@ -7,7 +7,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from bee_agents.networks.weights import shipped_file
+from bee_agents.networks.weights import shipped_choice
 from bee_benchmarks.arena.agent_files import (
     BUILTIN_PACKAGES,
     Pin,
@@ -59,7 +59,7 @@ class Entrant:
         """The SHA-256 of the shipped weights that it plays this game with, if it plays with any."""
         if not self.installed or PATH_SETTING in self.installed.settings:
             return None
-        file = shipped_file(self.family, game.spec.original.name)
+        file = shipped_choice(self.family, game)
         return sha256_of(file) if file.is_file() else None
 
     def describe(self) -> dict[str, Any]:

@@ -3,9 +3,10 @@
 import functools
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 
 from bee_agents.networks import sparse
-from bee_agents.networks.weights import OtherRulesWarning, Weights, read_weights, shipped_file
+from bee_agents.networks.weights import OtherRulesWarning, Weights, read_weights, shipped_choice
 from bee_benchmarks.arena.entrants import Entrant
 from bee_envs.engine import Game
 from bee_envs.engine.agents import AgentName
@@ -15,14 +16,13 @@ NETWORK = "champion:simulations=0"
 
 
 @functools.lru_cache(maxsize=8)
-def _shipped(name: str) -> Weights | None:
-    file = shipped_file("champion", name)
+def _shipped(file: Path) -> Weights | None:
     return read_weights(file, "champion") if file.is_file() else None
 
 
 def shipped_network(game: Game) -> Weights | None:
     """The weights that `champion` has for this game or its original, if there are any."""
-    weights = _shipped(game.spec.original.name)
+    weights = _shipped(shipped_choice("champion", game))
     return weights if weights and sparse.is_sparse(weights) else None
 
 

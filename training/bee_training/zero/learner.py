@@ -16,7 +16,8 @@ from pydantic import Field
 
 from bee_agents.networks import sparse
 from bee_agents.networks.tuning import sparse_search
-from bee_agents.networks.weights import Tensors, Weights, read_weights, shipped_file
+from bee_agents.networks.weights import Tensors, Weights, read_weights, shipped_choice, shipped_file
+from bee_agents.search.beam import MAX_BEAM
 from bee_benchmarks.workers import open_team
 from bee_envs.engine import RUN_FILE, BadInputError, Game, Purpose, derive_seed, make_agent, require
 from bee_envs.support.errors import brief
@@ -56,6 +57,8 @@ class ZeroSettings(Settings):
     hot_temperature: float = Field(0.0, ge=0, le=10)
     #: Each game of self-play begins with up to this many random moves.
     opening_moves: int = Field(0, ge=0, le=10_000)
+    #: Above 0, a seat of self-play searches its whole turn with a beam of this width.
+    beam: int = Field(0, ge=0, le=MAX_BEAM)
     td_lambda: float = Field(0.8, ge=0, le=1)
     #: How often each position is learnt from.
     epochs: int = Field(2, ge=1, le=100)
@@ -92,12 +95,13 @@ def _variants(games: list[Game]) -> list[list[Game]]:
     return list(variants.values())
 
 
-def _read_start(game: Game, name: str) -> Weights:
+def _read_start(game: Game, name: str, mixes_players: bool) -> Weights:
     path: str | os.PathLike[str] = name
     if name == "champion":
         if os.path.isfile(os.path.join(name, RUN_FILE)):
             warnings.warn("champion means the shipped network. For your run, write ./champion", stacklevel=1)
-        path = shipped_file("champion", game.spec.original.name)
+        for_every_count = shipped_file("champion", game.spec.original.name)
+        path = for_every_count if mixes_players else shipped_choice("champion", game)
         require(path.is_file(), f"no network is shipped for {game.name}, so there is none to start from")
     stored = read_weights(path, "champion")
     require(
@@ -122,14 +126,14 @@ class ZeroLearner:
         games = player_counts(game, settings)
         if settings.opponent is not None:
             require(games[-1].num_players > 1, "a solo game has no seat for an opponent")
+            require(not settings.beam, "beam is for self-play, so it cannot be given with an opponent")
             opponent = make_agent(settings.opponent, 0)
             if hasattr(opponent, "reset"):
                 opponent.reset(game, 0, 0)  # one that cannot play this game is refused now
         other_share = (1 - OWN_SHARE) / max(len(games) - 1, 1)
         shares = [OWN_SHARE if each is game else other_share for each in games] if games[1:] else [1.0]
-        self._worker = Worker(
-            games, shares, settings.opponent, _variants(games) if settings.mix_variants else []
-        )
+        variants = _variants(games) if settings.mix_variants else []
+        self._worker = Worker(games, shares, settings.opponent, variants, settings.beam)
         self._state = new_state(game)
         self._average = np.zeros_like(self._state["weights"])
         self._scale, self._rounds = LEAST_SCALE, 0
@@ -143,7 +147,7 @@ class ZeroLearner:
             (outcome,) = self._team.map([self._task(FIRST_ROUND, 0.0, self._seed, learns=False)])
             self._scale = _measured_scale([outcome])
         else:
-            stored = _read_start(self._game, self._settings.start_from)
+            stored = _read_start(self._game, self._settings.start_from, self._settings.mix_players)
             self._state["weights"], self._scale = sparse.join(self._game, stored)
         self._average[:] = self._state["weights"]
 

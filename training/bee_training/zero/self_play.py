@@ -1,6 +1,6 @@
 """Self-play: each seat tries every move, and plays the one that the network values most, after some noise."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from bee_envs.engine import (
     bit,
     copy_record,
     has_bit,
+    inline,
     jit,
     kernel,
     lead_of,
@@ -41,7 +42,7 @@ from bee_training.zero.samples import (
 #: Quantiles of the Gumbel distribution. The best of values with such noise is a draw from their softmax.
 _GUMBEL = -np.log(-np.log((np.arange(2048) + 0.5) / 2048)).astype(np.float32)
 #: A temperature at which values no longer matter.
-_AT_RANDOM = 1000.0
+AT_RANDOM = 1000.0
 
 _next_move = bind(next_move, "next_move", EVALUATOR)
 
@@ -72,6 +73,23 @@ TRIED, CHOSEN, WORLD = range(3)
 def new_player(game: Game, networks: Array) -> Player:
     move, rng = np.zeros(MAX_JOINED, np.int64), np.zeros(1, np.int64)
     return Player(networks, new_records(Walk), game.new_records(MAX_JOINED), game.new_records(3), move, rng)
+
+
+@inline
+def keep_chosen(
+    world: GameState,
+    rules: GameRules,
+    player: Player,
+    samples: Samples,
+    history: History,
+    best: float,
+    played: float,
+) -> None:
+    """Keep the drafted sample, which is of the end of the move that was chosen in `world`."""
+    chosen, sample = player.states[CHOSEN], keep(samples, history, world.player)
+    sample.best, sample.played = best, played
+    sample.banked = banked_lead(chosen, rules, world.player)
+    sample.meets_luck = line_has_ended(chosen, world)
 
 
 @jit
@@ -107,11 +125,31 @@ def choose_move(
     for depth in range(length):
         samples.chosen[player.move[depth]] += 1
     if is_kept and not chosen.is_over:
-        sample = keep(samples, history, seat)
-        sample.best, sample.played = best, played
-        sample.banked = banked_lead(chosen, rules, seat)
-        sample.meets_luck = line_has_ended(chosen, world)
+        keep_chosen(world, rules, player, samples, history, best, played)
     return length
+
+
+@inline
+def play_move(
+    world: GameState, rules: GameRules, player: Player, temperature: float, samples: Samples, history: History
+) -> None:
+    choose_move(world, rules, player, temperature, samples, history)
+    copy_record(world, player.states[CHOSEN])
+    settle(world, rules)
+
+
+@inline
+def play_next(
+    world: GameState,
+    rules: GameRules,
+    player: Player,
+    temperature: float,
+    samples: Samples,
+    history: History,
+    searcher: Any,
+) -> None:
+    """Play one move. `searched_play` replaces this by a whole line, and `searcher` is its working space."""
+    play_move(world, rules, player, temperature, samples, history)
 
 
 @kernel
@@ -123,6 +161,7 @@ def play_games(
     histories: Array,
     moves: int,
     leads: Float64s,
+    searcher: Any,
 ) -> int:
     """Play whole games until they have that many moves. Returns their number, with seat 0's lead in each."""
     world, rule_set, history, totals = player.states[WORLD], rules[0], histories[0], samples.totals[0]
@@ -137,21 +176,12 @@ def play_games(
         while not world.is_over:
             temperature = style.temperature
             if opening > 0:
-                temperature = _AT_RANDOM
+                temperature = AT_RANDOM
             elif has_bit(hot_seats, world.player):
                 temperature = max(temperature, style.hot_temperature)
-            choose_move(world, rule_set, player, temperature, samples, history)
+            play_next(world, rule_set, player, temperature, samples, history, searcher)
             opening -= 1
-            copy_record(world, player.states[CHOSEN])
-            settle(world, rule_set)
         write_targets(world, rule_set, samples, history, player.networks[0].scale, style.td_lambda)
         leads[games] = lead_of(world, rule_set, 0)
         games += 1
     return games
-
-
-def play_itself(game: Game, player: Player, style: Style, samples: Samples, moves: int) -> Float64s:
-    """Add games of about that many moves to the samples, and return the first seat's final leads."""
-    leads = np.zeros(moves)
-    games = game.compile(play_games)(game.rules, player, style, samples, new_records(History), moves, leads)
-    return leads[:games]

@@ -6,11 +6,12 @@ import numpy as np
 
 from bee_agents.networks.sparse import WIDE, aligned_zeros, new_network, weight_count
 from bee_agents.networks.weights import Tensors
-from bee_envs.engine import Agent, Array, Game, Purpose, derive_seed, make_agent, signed
+from bee_envs.engine import Agent, Array, Game, Purpose, derive_seed, make_agent, new_records, signed
 from bee_training.zero.best_response import SLOTS, play_against
 from bee_training.zero.gradients import Lesson, Optimiser, learn
-from bee_training.zero.samples import new_samples
-from bee_training.zero.self_play import Style, new_player, play_itself
+from bee_training.zero.samples import History, new_samples
+from bee_training.zero.searched_play import new_searcher, play_searched_games
+from bee_training.zero.self_play import Style, new_player, play_games
 
 #: The moves that are played with one set of weights, and then learnt from.
 CYCLE_MOVES = 8192
@@ -54,15 +55,22 @@ class Worker:
     """
 
     def __init__(
-        self, games: list[Game], shares: list[float], opponent: str | None, variants: list[list[Game]]
+        self,
+        games: list[Game],
+        shares: list[float],
+        opponent: str | None,
+        variants: list[list[Game]],
+        beam: int = 0,
     ) -> None:
         self._games, self._shares, self._opponent, self._variants = games, shares, opponent, variants
+        self._beam = beam
         self._is_ready = False
 
     def _make_room(self) -> None:
         game, count = self._games[0], weight_count(self._games[0])
         networks = new_network(game, np.zeros(count, np.float32), 1.0)
         self._player = new_player(game, networks)
+        self._searcher = new_searcher(game, self._beam) if self._beam else 0
         self._optimiser = Optimiser(
             weights=networks["weights"][0],
             means=aligned_zeros(count, np.float32),
@@ -79,10 +87,17 @@ class Worker:
         self._agents: dict[Game, Agent] = {}
         self._is_ready = True
 
+    def _play_itself(self, game: Game, style: Style, moves: int) -> Array:
+        """Add games of about that many moves to the samples, and return the first seat's final leads."""
+        play = game.compile(play_searched_games if self._beam else play_games)
+        histories, leads = new_records(History), np.zeros(moves)
+        games = play(game.rules, self._player, style, self._samples, histories, moves, leads, self._searcher)
+        return leads[:games]
+
     def _play(self, game: Game, style: Style, about_moves: float, seed: int) -> Array:
         moves = max(int(about_moves), 1)
         if self._opponent is None:
-            return play_itself(game, self._player, style, self._samples, moves)
+            return self._play_itself(game, style, moves)
         if game not in self._agents:
             self._agents[game] = make_agent(self._opponent, 0)
         opponent = self._agents[game]
