@@ -174,8 +174,7 @@ class ChampionAgent(SeededAgent):
             plan, turn_search = _plan_by_correction, (turns, proposing, valuer)
         if self.simulations is not None or self.ms is not None:
             simulations = self.simulations
-        views = new_records(game.spec.observation)
-        plans = PlanSpace(new_records(Plan), game.new_records(), views, temperature)
+        plans = PlanSpace(new_records(Plan), game.new_records(), temperature)
         return _Workspace(search, simulations, plans, plan, turn_search)
 
     def _plan(self, game: Game, space: _Workspace, states: Array, slots: Array, chosen: Array) -> None:

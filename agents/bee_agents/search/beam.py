@@ -26,7 +26,6 @@ from bee_envs.engine import (
     Int64s,
     Record,
     clear_record,
-    combine,
     copy_record,
     hooks,
     inline,
@@ -40,7 +39,7 @@ from bee_envs.engine import (
     win_share,
     wrapping_add,
 )
-from bee_envs.engine.stepping import determinize, only_choice, refresh_legal, step, write_observation
+from bee_envs.engine.stepping import determinize, only_choice, refresh_legal, step
 
 MAX_BEAM = 4096
 MAX_CANDIDATES = 32
@@ -133,14 +132,6 @@ def fingerprint(words: Array) -> int:
         if words[index]:
             total = wrapping_add(total, scramble(wrapping_add(words[index], index << 48)))
     return total
-
-
-@jit
-def knowledge_key(state: GameState, rules: GameRules, view: Any) -> int:
-    """A hash of what the mover knows and may do. `view` is a spare record of the game's observation."""
-    write_observation(state, rules, state.player, view)
-    key = combine(fingerprint(record_words(view)) ^ state.player, state.turn)
-    return combine(key, fingerprint(state.legal))
 
 
 @jit

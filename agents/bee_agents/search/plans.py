@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from bee_agents.base import choice_seed
-from bee_agents.search.beam import Beam, Line, Scope, TurnSpace, knowledge_key, rank_turns, redraw
+from bee_agents.search.beam import Beam, Line, Scope, TurnSpace, fingerprint, rank_turns, redraw
 from bee_envs.engine import (
     Array,
     Bools,
@@ -20,9 +20,10 @@ from bee_envs.engine import (
     count_legal,
     inline,
     kernel,
+    record_words,
     uniform,
 )
-from bee_envs.engine.stepping import advance, nth_legal
+from bee_envs.engine.stepping import advance, determinize, nth_legal
 
 
 class Plan(Record):
@@ -36,13 +37,17 @@ class PlanSpace(NamedTuple):
 
     plans: Array
     worlds: Array
-    views: Array
     temperature: float  # in points; above 0, the line is drawn from among the best
 
 
 @inline
-def _key(state: GameState, rules: GameRules, slot: Slot, later: int, space: PlanSpace) -> int:
-    return combine(combine(knowledge_key(state, rules, space.views[0]), slot.seed), slot.steps + later)
+def _key(world: GameState, rules: GameRules, slot: Slot, later: int) -> int:
+    """A hash of what the mover knows. It redraws `world`: with one seed, equal knowledge gives equal states.
+
+    Hashing the observation would do too, but that is slow to compile, and nothing else here needs it.
+    """
+    determinize(world, rules, world.player, 0)
+    return combine(combine(fingerprint(record_words(world)), slot.seed), slot.steps + later)
 
 
 @kernel
@@ -56,9 +61,10 @@ def follow_plans(
             continue
         state, plan = states[i], space.plans[i]
         is_spent = plan.taken == plan.line.length
+        copy_record(world, state)
         if is_spent and count_legal(state) == 1:
             actions[i] = nth_legal(state, 0)
-        elif is_spent or (plan.taken and plan.expected != _key(state, rule_set, slots[i], 0, space)):
+        elif is_spent or (plan.taken and plan.expected != _key(world, rule_set, slots[i], 0)):
             left += 1
             continue
         else:
@@ -67,7 +73,7 @@ def follow_plans(
             if plan.taken < plan.line.length:
                 copy_record(world, state)
                 advance(world, rule_set, actions[i])
-                plan.expected = _key(world, rule_set, slots[i], 1, space)
+                plan.expected = _key(world, rule_set, slots[i], 1)
         waiting[i] = False
     return left
 

@@ -19,7 +19,7 @@ from bee_agents.search.beam import (
     TurnSpace,
     best_first_actions,
     find_turns,
-    knowledge_key,
+    fingerprint,
     play_line,
 )
 from bee_agents.search.budget import Budget
@@ -38,14 +38,17 @@ from bee_envs.engine import (
     SearchHints,
     bind,
     clear_record,
+    combine,
     copy_record,
     hooks,
     inline,
     jit,
     new_records,
+    record_words,
     scratch,
     squash,
 )
+from bee_envs.engine.stepping import write_observation
 
 #: The tree stops growing at this size (about 45 MB with its index); later simulations still refine it.
 MAX_NODES = 100_000
@@ -79,6 +82,14 @@ class Tree(NamedTuple):
     playing: Scope
     horizon: int  # turns after the player's own
     lead_scale: float
+
+
+@jit
+def _knowledge_key(state: GameState, rules: GameRules, view: Any) -> int:
+    """A hash of what the mover knows and may do. `view` is a spare record of the game's observation."""
+    write_observation(state, rules, state.player, view)
+    key = combine(fingerprint(record_words(view)) ^ state.player, state.turn)
+    return combine(key, fingerprint(state.legal))
 
 
 @inline
@@ -148,7 +159,7 @@ def _simulate_in_tree(
         node = place = key = 0
         in_tree = in_tree and depth < MAX_DEPTH
         if in_tree:
-            key = knowledge_key(world, rules, tree.views[0])
+            key = _knowledge_key(world, rules, tree.views[0])
             place = _find_place(tree, key)
             node = tree.places[place]
         if node == 0:
