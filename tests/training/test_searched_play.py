@@ -1,4 +1,4 @@
-"""Self-play with a beam, in Queenz, whose turns have many steps."""
+"""Self-play with a beam. A turn of Queenz has many steps, and a move of Radioactive Bees joins several."""
 
 import numpy as np
 import pytest
@@ -15,30 +15,33 @@ from tests.training.test_zero import learn, weights_in
 GAME = bee_envs.load("queenz")
 
 
-def play(beam, games):
+def play(game, beam, games):
     """The samples, and the seats' mean score in each game."""
-    player = new_player(GAME, sparse.new_network(GAME, *sparse.join(GAME, shipped_weights("champion", GAME))))
-    samples, style, scores = new_samples(GAME, 200 * games), Style(temperature=0.3, td_lambda=0.8), []
-    spaces = new_records(History), 1, np.zeros(1), new_searcher(GAME, beam)
+    player = new_player(game, sparse.new_network(game, *sparse.join(game, shipped_weights("champion", game))))
+    samples, style, scores = new_samples(game, 400 * games), Style(temperature=0.3, td_lambda=0.8), []
+    spaces = new_records(History), 1, np.zeros(1), new_searcher(game, beam)
     for _ in range(games):
-        GAME.compile(play_searched_games)(GAME.rules, player, style, samples, *spaces)
-        scores.append(player.states["points"][WORLD].sum() / GAME.num_players)
+        game.compile(play_searched_games)(game.rules, player, style, samples, *spaces)
+        scores.append(player.states["points"][WORLD].sum() / game.num_players)
     return samples, np.array(scores)
 
 
 def test_a_wider_beam_plays_better_turns():
-    narrow, wide = (play(beam, 60)[1] for beam in (1, 16))
+    narrow, wide = (play(GAME, beam, 60)[1] for beam in (1, 16))
     assert wide.mean() - narrow.mean() > 3 * np.sqrt((wide.var() + narrow.var()) / 60)
 
 
-def test_every_move_but_the_last_is_a_sample_and_only_a_straying_one_gives_anything_away():
-    samples, _ = play(4, 20)
+@pytest.mark.parametrize(("name", "joins_steps"), [("queenz", False), ("radioactive_bees", True)])
+def test_every_move_but_the_last_is_a_sample_and_only_a_straying_one_gives_anything_away(name, joins_steps):
+    game = bee_envs.load(name)
+    samples, _ = play(game, 4, 20)
     totals = samples.totals[0]
     rows = samples.rows[: totals["rows"]]
-    assert totals["rows"] == totals["moves"] - 20 and samples.chosen.sum() >= totals["moves"]
+    assert totals["rows"] == totals["moves"] - 20
+    assert (samples.chosen.sum() > 1.2 * totals["moves"]) == joins_steps
     assert 0 < np.mean(rows["best"] > rows["played"]) < STRAYING
     # The network is already trained, so its values are right on average.
-    targets = rows["banked"] + rows["target"] * shipped_weights("champion", GAME).tensors["scale"]
+    targets = rows["banked"] + rows["target"] * shipped_weights("champion", game).tensors["scale"]
     assert np.mean(targets - rows["played"]) == pytest.approx(0, abs=1)
 
 

@@ -9,22 +9,26 @@ import numpy as np
 
 from bee_agents.networks.tuning import shipped_search
 from bee_agents.networks.weights import SHIPPED, WEIGHTS_FILE, read_tensors, shipped_file, write_tensors
-from bee_envs.engine import require
-from bee_training.runs import read_run
+from bee_envs.engine import load_settings, require
+from bee_training.runs import Run, read_run
 
 MAX_BYTES = 3_000_000
+
+
+def _own_count(run: Run) -> int | None:
+    has_one_count = run.algo == "zero" and len(run.players) == 1
+    return run.players[0] if has_one_count and len(load_settings(run.game).spec.players) > 1 else None
 
 
 def ship(run: Path, folder: Path = SHIPPED) -> Path:
     """Write a run's weights into `folder` as float16, with its progress and curve, and return the file.
 
-    A run that carried the shipped network on at one player count gets a file for that count alone.
+    A `zero` run that learnt only one of its game's player counts gets a file for that count alone.
     """
     tensors, metadata = read_tensors(run / WEIGHTS_FILE)
     stored = read_run(run)
     metadata["training"] = stored.model_dump_json(include={"progress", "curve"})
-    is_specialised = stored.settings.get("start_from") == "champion" and not stored.settings["mix_players"]
-    players = stored.players[0] if is_specialised else None
+    players = _own_count(stored)
     path = shipped_file(stored.agent, metadata["game"], folder, players)
     neutral = f"--out runs/{path.stem}"  # where the run was kept is nobody's concern
     metadata["command"] = re.sub(r"--out ('[^']*'|\S+)", neutral, metadata["command"])

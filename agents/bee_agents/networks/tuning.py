@@ -58,7 +58,8 @@ def sparse_search(game_name: str) -> dict[str, Any]:
 
 def shipped_search(game_name: str, players: int | None = None) -> dict[str, Any]:
     """The same, for a network that comes with the package: that for every count, or for these `players`."""
-    return sparse_search(game_name) | _SHIPPED_SEARCH.get((game_name, players), {})
+    for_every_count = sparse_search(game_name) | _SHIPPED_SEARCH.get((game_name, None), {})
+    return for_every_count | _SHIPPED_SEARCH.get((game_name, players), {})
 
 
 def at_table(search: Mapping[str, Any], players: int) -> dict[str, Any]:

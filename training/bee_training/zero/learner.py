@@ -57,7 +57,8 @@ class ZeroSettings(Settings):
     hot_temperature: float = Field(0.0, ge=0, le=10)
     #: Each game of self-play begins with up to this many random moves.
     opening_moves: int = Field(0, ge=0, le=10_000)
-    #: Above 0, a seat of self-play searches its whole turn with a beam of this width.
+    #: Above 0, a seat of self-play searches its whole turn with a beam of this width. The temperatures
+    #: then apply only to the few moves that stray from the searched line.
     beam: int = Field(0, ge=0, le=MAX_BEAM)
     td_lambda: float = Field(0.8, ge=0, le=1)
     #: How often each position is learnt from.

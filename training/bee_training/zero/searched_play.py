@@ -1,6 +1,7 @@
 """Self-play in which a seat searches its whole turn, as `champion` does, instead of choosing move by move.
 
 Where a turn has many steps the search finds better ones, so the network learns the values of better play.
+A half-made turn on the searched line learns the value of the line's next move.
 """
 
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from bee_training.zero.self_play import (
 )
 
 #: The share of the moves that leave the searched line for the move with the highest value, after noise.
-#: Only so is a half-made turn corrected that promises more than any of its endings holds.
+#: The search never plays an overrated half-made turn, so only these moves can correct its value.
 STRAYING = 0.05
 
 _find_turns = bind(find_turns, "find_turns", EVALUATOR)
