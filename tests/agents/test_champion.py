@@ -176,7 +176,7 @@ def test_wrong_weights_are_refused(tmp_path, change, message):
 
 def test_a_larger_table_gets_fewer_simulations_except_with_released_weights():
     games = [bee_envs.load("petrichor", players=players) for players in (1, 2, 3, 4, 5)]
-    assert [default_settings(game)["simulations"] for game in games] == [44, 50, 30, 22, 18]
+    assert [default_settings(game)["simulations"] for game in games] == [44, 46, 30, 22, 18]
     released = read_weights(released_file("petrichor"), "champion")
     assert {default_settings(game, released)["simulations"] for game in games} == {110}
 

@@ -36,7 +36,7 @@ _SHIPPED_SEARCH: dict[tuple[str, int | None], dict[str, Any]] = {
     ("pollen", None): {"temperature": 0.03},
     ("queenz", 2): {"simulations": 52},
     ("radioactive_bees", 2): {"temperature": 0.1},
-    ("petrichor", 2): {"simulations": 50},
+    ("petrichor", 2): {"simulations": 46},
 }
 
 #: For the network of `--algo value`, where the defaults of `SearchHints` do not suit it: a budget that costs
