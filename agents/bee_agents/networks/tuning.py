@@ -35,7 +35,7 @@ WIDENS_FROM = {"radioactive_bees": Breadth(beam=8, candidates=8, rollout_beam=1,
 _SHIPPED_SEARCH: dict[tuple[str, int | None], dict[str, Any]] = {
     ("pollen", None): {"temperature": 0.03},
     ("queenz", 2): {"simulations": 52},
-    ("radioactive_bees", 2): {"temperature": 0.1},
+    ("radioactive_bees", 2): {"temperature": 0.2},
     ("petrichor", 2): {"simulations": 46},
 }
 
